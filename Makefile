@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
+RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
+export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
+
+.PHONY: demo test lint bench example
+
+demo: .venv/built
+	$(BIN)/systematicity demo
+
+test: lint
+	cargo test --quiet --package systematicity-core
+	$(BIN)/pytest --quiet
+
+lint: .venv/dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest systematicity._core --mypy-config-file pyproject.toml
+	cargo fmt --check
+	cargo clippy --quiet --all-targets -- --deny warnings
+
+# These two variables can halve a rival's speed.
+bench: .venv/dev .venv/bench
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest --quiet $(or $(ONLY),benches)
+
+example: .venv/example
+	$(BIN)/python scripts/build_example.py $(WORDNET)
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv
+
+.venv/built: pyproject.toml $(RUST) | $(BIN)/uv
+	$(INSTALL) --reinstall-package systematicity --editable ".[all]"
+	touch $@
+
+.venv/dev .venv/bench .venv/example: .venv/%: pyproject.toml | .venv/built
+	$(INSTALL) --group $*
+	touch $@

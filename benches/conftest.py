@@ -1,0 +1,43 @@
+"""Times our code beside a rival's in one run, and prints the ratios at the end."""
+
+import time
+
+import pytest
+
+LINES = []
+
+
+def best_time(function, budget=3.0):
+    """The least time of up to 9 calls, or of as many as fit in `budget` seconds."""
+    times = []
+    while len(times) < 9 and sum(times) < budget:
+        start = time.perf_counter()
+        function()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@pytest.fixture
+def report(request):
+    return lambda text: LINES.append(f"{request.node.name.removeprefix('test_')}: {text}")
+
+
+@pytest.fixture
+def race(benchmark, report):
+    """Compares best times. `rivals` maps names to functions, and the fastest one counts."""
+
+    def run(ours, rivals, target, rounds=9):
+        benchmark.pedantic(ours, rounds=rounds, warmup_rounds=int(rounds > 1))
+        mine = benchmark.stats["min"]
+        theirs, name = min((best_time(rival), name) for name, rival in rivals.items())
+        benchmark.extra_info.update(rival=name, rival_seconds=theirs, ratio=theirs / mine)
+        ratio = f"{theirs / mine:.1f}× (target {target}×)"
+        report(f"{mine:.4g} s against {theirs:.4g} s for {name}: {ratio}")
+
+    return run
+
+
+def pytest_terminal_summary(terminalreporter):
+    terminalreporter.section("results")
+    for line in LINES:
+        terminalreporter.write_line(line)

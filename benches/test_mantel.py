@@ -1,0 +1,71 @@
+import sys
+
+import pytest
+import systematicity as sy
+
+from tests.real_data import DATA, english_monomorphemes, needs_data, russian
+
+from . import processes, rivals
+from .conftest import best_time
+
+LEXICONS = {
+    "russian_5841": pytest.param(lambda: russian("All"), marks=needs_data),
+    "russian_1159": pytest.param(lambda: russian("Mono"), marks=needs_data),
+    "english_phones": pytest.param(lambda: english_monomorphemes().distinct(), marks=needs_data),
+    "bundled": sy.example,
+}
+
+
+@pytest.mark.parametrize("load", LEXICONS.values(), ids=LEXICONS)
+def test_999_permutations(race, load):
+    lexicon = load()
+    forms, vectors = lexicon.forms, lexicon.vectors
+    race(
+        lambda: sy.mantel(sy.Lexicon(forms, vectors), permutations=999),
+        rivals.on_each_engine(rivals.scikit_bio_lexicon, rivals.as_strings(forms), vectors, 999),
+        target=100 if len(lexicon) > 5000 else 30,
+    )
+
+
+@needs_data
+def test_9999_permutations(race):
+    forms, vectors = russian("All").forms, russian("All").vectors
+    engines = rivals.on_each_engine(rivals.scikit_bio_lexicon, forms, vectors, 9999)
+    del engines["scikit-bio (cython)"]  # The slower one at 999 permutations.
+    race(lambda: sy.mantel(sy.Lexicon(forms, vectors)), engines, target=700)
+
+
+@pytest.mark.parametrize("load", LEXICONS.values(), ids=LEXICONS)
+def test_edit_distances(race, load):
+    forms = load().forms
+    strings = rivals.as_strings(forms)
+    race(
+        lambda: sy.edit_distances(forms), {"RapidFuzz": lambda: rivals.rapidfuzz_matrix(strings)}, 4
+    )
+
+
+@needs_data
+def test_memory(report):
+    load = "from tests.real_data import russian, sy; words = russian('All')\n"
+    ours = processes.peak_megabytes(load + "sy.mantel(words, permutations=999)")
+    theirs = processes.peak_megabytes(
+        load + "from benches.rivals import scikit_bio_lexicon\n"
+        "scikit_bio_lexicon(words.forms, words.vectors, 9, 'cython')"
+    )
+    report(f"{ours:.0f} MB against {theirs:.0f} MB: {theirs / ours:.1f}× less (target 4×)")
+
+
+@needs_data
+def test_command(report, tmp_path):
+    lexicon = russian("All")
+    words, vectors = tmp_path / "words.tsv", DATA / "russian/vectors.bin"
+    words.write_text("\n".join(["word", *lexicon.words]), "utf-8")
+    helped = best_time(lambda: processes.run(processes.COMMAND, "--help"))
+    whole = best_time(
+        lambda: processes.run(processes.COMMAND, "mantel", words, "--vectors", vectors)
+    )
+    imports = "import systematicity.cli, systematicity as sy; sy.mantel, sy.read_lexicon"
+    importing = best_time(lambda: processes.run(sys.executable, "-c", imports))
+    call = best_time(lambda: sy.mantel(lexicon))
+    report(f"--help {helped:.2f} s (target 0.3 s)")
+    report(f"{whole:.2f} s (target 3 × {call:.2f} s + {importing:.2f} s of imports)")

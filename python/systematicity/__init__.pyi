@@ -1,0 +1,10 @@
+from . import stats as stats
+from ._core import __version__ as __version__
+from ._errors import InputError as InputError
+from .analyses._distances import edit_distances as edit_distances
+from .analyses._distances import semantic_distances as semantic_distances
+from .analyses._mantel import LexiconMantelResult as LexiconMantelResult
+from .analyses._mantel import mantel as mantel
+from .lexicon._example import example as example
+from .lexicon._lexicon import Lexicon as Lexicon
+from .lexicon._read import read_lexicon as read_lexicon

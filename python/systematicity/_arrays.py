@@ -1,0 +1,29 @@
+"""Turns what users pass into arrays that the extension can borrow."""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._errors import InputError
+from ._types import Indices, Reals
+
+
+def as_reals(values: ArrayLike, name: str) -> Reals:
+    """A contiguous float32 or float64 array, which is `values` itself where that will do."""
+    try:
+        if np.ma.is_masked(values):
+            values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
+        array = np.asarray(values)
+        if array.dtype.kind == "c":
+            raise TypeError("they are complex")
+        single = array.dtype.kind == "f" and array.dtype.itemsize <= 4
+        return np.require(array, np.float32 if single else np.float64, ["C", "A"])
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a rectangular array of real numbers: {error}") from None
+
+
+def number_labels(labels: Iterable[Hashable]) -> Indices:
+    """Numbers equal labels alike, from 0, in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.intp)

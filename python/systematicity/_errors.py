@@ -1,0 +1,36 @@
+"""The error for bad input, and the checks of plain arguments that raise it."""
+
+from collections.abc import Iterable
+from itertools import islice
+from numbers import Integral
+
+
+class InputError(ValueError):
+    """Input that cannot be analysed. The message names the cause and the remedy."""
+
+
+def check_choice(name: str, value: object, choices: Iterable[object]) -> None:
+    choices = tuple(choices)
+    if not any(
+        value is choice or (isinstance(value, str) and value == choice) for choice in choices
+    ):
+        raise InputError(f"{name} must be one of {sample(choices, len(choices))}, not {value!r}.")
+
+
+def check_count(name: str, value: object, least: int, most: int) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, Integral)
+        or not least <= int(value) <= most
+    ):
+        raise InputError(
+            f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}."
+        )
+    return int(value)
+
+
+def sample(values: Iterable[object], most: int = 5) -> str:
+    """The first few values, for a message."""
+    first = list(islice(values, most + 1))
+    shown = [repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in first]
+    return ", ".join(shown[:most] + ["…"] * (len(first) > most))

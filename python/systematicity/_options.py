@@ -1,0 +1,7 @@
+"""The values that options take. The command line reads them without importing NumPy."""
+
+from typing import Literal
+
+Method = Literal["spearman", "pearson"]
+Alternative = Literal["greater", "less", "two-sided"]
+Distance = Literal["levenshtein", "normalized"]

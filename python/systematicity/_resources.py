@@ -1,0 +1,74 @@
+"""What a long call may use: threads, memory, a seed and a progress bar."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ._errors import InputError, check_count
+from ._types import Progress
+
+MOST_THREADS = 1024
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Read by the extension."""
+
+    threads: int | None = None
+    report: Callable[[float], object] | None = None
+
+    @property
+    def instruction_set(self) -> str | None:
+        return os.environ.get("SYSTEMATICITY_SIMD") or None
+
+    @staticmethod
+    def free_memory() -> int:
+        import psutil
+
+        return int(psutil.virtual_memory().available)
+
+
+@contextmanager
+def resources(title: str, threads: int | None, progress: Progress) -> Iterator[Resources]:
+    if threads is not None:
+        threads = check_count("threads", threads, 1, MOST_THREADS)
+    if callable(progress):
+        yield Resources(threads, progress)
+        progress(1.0)
+    elif progress:
+        with _bar(title) as report:
+            yield Resources(threads, report)
+    else:
+        yield Resources(threads)
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Callable[[float], object]]:
+    from rich import console, progress
+
+    with progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        progress.TextColumn("left"),
+        console=console.Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task(title, total=1.0)
+        yield lambda done: bar.update(task, completed=done)
+
+
+def reserve(size: int, purpose: str) -> None:
+    """Refuse at once what would run out of memory later."""
+    if size > 2**26 and size > (free := Resources.free_memory()):
+        raise InputError(
+            f"{purpose} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
+        )
+
+
+def choose_seed(seed: int | None) -> int:
+    return secrets.randbits(32) if seed is None else check_count("seed", seed, 0, 2**64 - 1)

@@ -1,0 +1,38 @@
+"""Sources of distances, in the form that the extension reads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._types import Reals
+
+
+@dataclass(frozen=True)
+class Forms:
+    """Word `i` is `symbols[offsets[i]:offsets[i + 1]]`."""
+
+    symbols: NDArray[np.uint32]
+    offsets: NDArray[np.uint32]
+    normalized: bool = False
+
+
+@dataclass(frozen=True)
+class Meanings:
+    vectors: Reals
+    clip: bool
+
+    @property
+    def width(self) -> int:
+        return int(self.vectors.shape[1])
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Square or condensed."""
+
+    values: Reals
+    items: int
+
+
+Source = Forms | Meanings | Matrix

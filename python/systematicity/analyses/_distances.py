@@ -1,0 +1,63 @@
+"""Distances between forms and between meanings."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from .. import _core
+from .._errors import InputError, check_choice
+from .._options import Distance
+from .._resources import reserve, resources
+from .._sources import Meanings, Source
+from .._types import Floats, Form, Progress
+from ..lexicon._forms import as_forms, encode
+from ..lexicon._meanings import as_vectors, has_direction
+
+
+def form_source(forms: Sequence[Form], distance: Distance) -> Source:
+    check_choice("distance", distance, get_args(Distance))
+    return encode(forms).source(normalized=distance == "normalized")
+
+
+def edit_distances(
+    forms: Iterable[str | Iterable[str]],
+    *,
+    distance: Distance = "levenshtein",
+    threads: int | None = None,
+    progress: Progress = False,
+) -> NDArray[Any]:
+    """The edit distances of all pairs of forms, condensed in SciPy's order.
+
+    A form is a string of letters or a list of segments. Levenshtein distances come in the smallest
+    unsigned type that holds them, and other distances in float64.
+    """
+    checked = as_forms(forms)
+    source = form_source(checked, distance)
+    longest = max(map(len, checked), default=0)
+    dtype = np.min_scalar_type(longest) if distance == "levenshtein" else np.dtype(np.float64)
+    return _condensed(source, len(checked), dtype, threads, progress)
+
+
+def semantic_distances(
+    vectors: ArrayLike, *, clip: bool = True, threads: int | None = None, progress: Progress = False
+) -> Floats:
+    """1 − max(cosine, 0) for all pairs of rows, or 1 − cosine unless `clip`, in SciPy's order."""
+    array = as_vectors(vectors)
+    if not (usable := has_direction(array)).all():
+        raise InputError(
+            f"Row {usable.argmin()} of vectors is zero or not finite, so it has no cosine."
+        )
+    return _condensed(Meanings(array, bool(clip)), len(array), np.float64, threads, progress)
+
+
+def _condensed(
+    source: Source, items: int, dtype: DTypeLike, threads: int | None, progress: Progress
+) -> NDArray[Any]:
+    pairs = items * (items - 1) // 2
+    reserve(pairs * np.dtype(dtype).itemsize, f"Holding {pairs:,} distances")
+    distances = np.empty(pairs, dtype)
+    with resources("Distances", threads, progress) as granted:
+        _core.fill_condensed(source, distances, granted)
+    return distances

@@ -1,0 +1,41 @@
+"""The `systematicity` command. Its modules import the library only once a command runs."""
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+
+from cyclopts import App, Parameter
+
+import systematicity as sy
+
+from ._demo import demo
+from ._mantel import mantel
+
+app = App(
+    name="systematicity",
+    help="Measure how far a word's sound predicts its meaning.",
+    help_format="plaintext",
+    version=lambda: sy.__version__,
+    default_parameter=Parameter(negative=()),
+    result_action="return_none",
+)
+COMMANDS: list[Callable[..., None]] = [demo, mantel]
+for position, command in enumerate(COMMANDS):
+    app.command(command, sort_key=position)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A redirected stream on Windows would otherwise fail on the first IPA letter.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (sy.InputError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

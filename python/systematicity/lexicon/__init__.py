@@ -1,0 +1,1 @@
+"""The lexicon, its filters and its readers."""

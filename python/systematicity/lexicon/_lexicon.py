@@ -1,0 +1,167 @@
+"""Forms paired with meanings."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterable, Mapping, Sized
+from itertools import compress
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._errors import InputError, sample
+from .._types import Column, Form, Indices, Mask, Reals
+from ._forms import as_forms, spelled
+from ._meanings import as_vectors, first_with_vector, has_direction
+from ._origin import Origin
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_WORDS = 5_000_000
+
+
+class Lexicon:
+    """Words, each with a form and a meaning vector.
+
+    Args:
+        forms: For each word, a string of letters or a list of segments.
+        vectors: One row a word.
+        words: How results name the words. By default, their forms.
+        pos: Each word's part of speech.
+        columns: Any other values of the words, by name, for filters and controls.
+        origin: Where the words came from. The readers set it.
+
+    Words with an empty form, or a vector that is zero or not finite, go to `left_out`.
+    """
+
+    forms: tuple[Form, ...]
+    vectors: Reals
+    words: tuple[str, ...]
+    columns: dict[str, Column]
+    origin: Origin
+
+    def __init__(
+        self,
+        forms: Iterable[str | Iterable[str]],
+        vectors: ArrayLike,
+        words: Iterable[str] | None = None,
+        pos: Iterable[Any] | None = None,
+        columns: Mapping[str, Iterable[Any]] | pd.DataFrame | None = None,
+        *,
+        origin: Origin | None = None,
+    ) -> None:
+        self.forms = as_forms(forms)
+        if len(self.forms) > MOST_WORDS:
+            raise InputError(f"There are {len(self.forms):,} words. The limit is {MOST_WORDS:,}.")
+        self.vectors = as_vectors(vectors).copy()
+        self.vectors.flags.writeable = False
+        self.words = tuple(map(spelled, self.forms) if words is None else map(str, words))
+        named: dict[Any, Any] = {} if columns is None else dict(columns.items())
+        if pos is not None:
+            named["pos"] = pos
+        self.columns = {str(name): _as_column(values) for name, values in named.items()}
+        parts: dict[str, Sized] = {"vectors": self.vectors, "words": self.words, **self.columns}
+        for name, values in parts.items():
+            if len(values) != len(self):
+                raise InputError(
+                    f"There are {len(self):,} forms, but {name} has {len(values):,} rows."
+                )
+        letters = all(isinstance(form, str) for form in self.forms)
+        self.origin = origin or Origin(units="letters" if letters else "segments")
+        self._keep(self.lengths > 0, "with no form")
+        self._keep(has_direction(self.vectors), "with a zero or non-finite vector")
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def __repr__(self) -> str:
+        heading = f"Lexicon of {len(self):,} words, {self.vectors.shape[1]} dimensions"
+        return "\n".join(
+            [heading, *(f"  {label}: {text}" for label, text in self.origin.summary())]
+        )
+
+    @property
+    def pos(self) -> Column | None:
+        return self.columns.get("pos")
+
+    @property
+    def lengths(self) -> Indices:
+        """The number of segments in each form."""
+        return np.fromiter(map(len, self.forms), np.intp, len(self))
+
+    @property
+    def left_out(self) -> pd.DataFrame:
+        """Each word that was dropped, with the reason."""
+        return self.origin.left_out_table()
+
+    def column(self, name: str) -> Column:
+        if name not in self.columns:
+            raise InputError(
+                f"There is no column {name!r}. The lexicon has {sample(self.columns, 30)}."
+            )
+        return self.columns[name]
+
+    def select(self, keep: Mask, reason: str) -> Lexicon:
+        """The words where `keep` is true. The others join `left_out`, with `reason`."""
+        selected = copy.copy(self)
+        selected._keep(np.asarray(keep, dtype=bool), reason)
+        return selected
+
+    def distinct(self) -> Lexicon:
+        """The first word listed for each distinct vector, since synonyms are not independent."""
+        is_first = first_with_vector(self.vectors) == np.arange(len(self))
+        return self.select(is_first, "sharing an earlier word's vector")
+
+    def shuffled(self, seed: int | np.random.Generator, strata: Indices | None = None) -> Lexicon:
+        """The same forms with the distinct vectors permuted, so that synonyms stay synonyms."""
+        shuffled = copy.copy(self)
+        shuffled.vectors = self.vectors[self.shuffle_meanings(seed, strata)]
+        shuffled.vectors.flags.writeable = False
+        return shuffled
+
+    def shuffle_meanings(
+        self, seed: int | np.random.Generator, strata: Indices | None = None
+    ) -> Indices:
+        """For each word, the row whose vector it takes. A vector's stratum is its first word's."""
+        first = first_with_vector(self.vectors)
+        owners = np.unique(first)
+        labels = np.zeros(len(owners), np.intp) if strata is None else strata[owners]
+        draws = np.random.default_rng(seed).random(len(owners))
+        donor = np.empty(len(self), np.intp)
+        donor[owners[np.argsort(labels, kind="stable")]] = owners[np.lexsort((draws, labels))]
+        return donor[first]
+
+    def require_words(self, least: int, purpose: str) -> None:
+        if len(self) < least:
+            reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.origin.reasons())
+            raise InputError(
+                f"{purpose} needs at least {least} words, but the lexicon has {len(self)}."
+                + (f" Left out: {reasons}." if reasons else "")
+            )
+
+    def _keep(self, keep: Mask, reason: str) -> None:
+        if keep.all():
+            return
+        self.origin = self.origin.without(compress(self.words, ~keep), reason)
+        self.forms = tuple(compress(self.forms, keep))
+        self.words = tuple(compress(self.words, keep))
+        self.vectors = self.vectors[keep]
+        self.vectors.flags.writeable = False
+        self.columns = {name: values[keep] for name, values in self.columns.items()}
+
+
+def _as_column(values: Iterable[Any]) -> Column:
+    """Numbers as numbers, and anything else as the objects that they are."""
+    items = list(values)
+    numeric = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
+    return np.array(items) if numeric else np.fromiter(items, object, len(items))
+
+
+def check_lexicon(lexicon: object) -> None:
+    if not isinstance(lexicon, Lexicon):
+        raise InputError(
+            f"Expected a Lexicon, not {type(lexicon).__name__}. "
+            "Make one with read_lexicon(...) or Lexicon(forms, vectors)."
+        )

@@ -1,0 +1,67 @@
+"""Where a lexicon came from, and what was left out on the way. Every result carries this."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from .._result import Summary
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    word: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Origin:
+    #: The column that was compared, and whether in letters or phones.
+    form: str = "forms"
+    units: str
+    #: The column that was looked up in the vectors, and the share of words found there.
+    key: str | None = None
+    coverage: float = 1.0
+    language: str | None = None
+    word_list: str | None = None
+    vectors: str | None = None
+    left_out: tuple[LeftOut, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def without(self, words: Iterable[str], reason: str) -> Origin:
+        return replace(self, left_out=(*self.left_out, *(LeftOut(word, reason) for word in words)))
+
+    def reasons(self) -> list[tuple[str, int]]:
+        return Counter(entry.reason for entry in self.left_out).most_common()
+
+    def left_out_table(self) -> pd.DataFrame:
+        import pandas as pd
+
+        rows = [(entry.word, entry.reason) for entry in self.left_out]
+        return pd.DataFrame(rows, columns=["word", "reason"])
+
+    def summary(self) -> Summary:
+        rows = [("language", self.language)] if self.language else []
+        rows.append(("form", f"{self.form}, in {self.units}"))
+        if self.key is not None:
+            rows.append(("key", f"{self.key}, {self.coverage:.1%} found in {self.vectors}"))
+        reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.reasons())
+        rows.append(("left out", f"{len(self.left_out):,} ({reasons})" if reasons else "none"))
+        return rows + [("note", note) for note in self.notes]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class FromLexicon:
+    """The part of a result that describes its lexicon."""
+
+    origin: Origin
+
+    @property
+    def left_out(self) -> pd.DataFrame:
+        """Each word that the analysis did not use, with the reason."""
+        return self.origin.left_out_table()

@@ -1,0 +1,33 @@
+"""The look that all figures share."""
+
+import io
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+NEUTRAL = "#9aa5b1"
+MAIN = "#1f5f8b"
+ACCENT = "#c8441b"
+
+
+class NotebookFigure(Figure):
+    """Shows itself in a notebook, though pyplot does not know of it."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png", dpi=110)
+        return image.getvalue()
+
+
+def canvas(xlabel: str, ylabel: str, height: float = 3.4) -> tuple[Figure, Axes]:
+    figure = NotebookFigure(figsize=(6.4, height), layout="constrained")
+    axes = figure.add_subplot()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_xlabel(xlabel, parse_math=False)
+    axes.set_ylabel(ylabel, parse_math=False)
+    return figure, axes
+
+
+def legend(figure: Figure) -> None:
+    for text in figure.legend(loc="outside upper center", ncols=3, frameon=False).get_texts():
+        text.set_parse_math(False)

@@ -1,0 +1,74 @@
+//! All of a source's distances, in SciPy's condensed order.
+
+use fearless_simd::dispatch;
+
+use crate::error::require;
+use crate::pairs::{BLOCK, Pairs, Strip, Triangle, row_start};
+use crate::{Result, Run};
+
+/// A number type that distances are written as.
+pub trait Stored: Copy + Send {
+    fn store(distance: f64) -> Self;
+}
+
+impl Stored for f64 {
+    #[inline(always)]
+    fn store(distance: f64) -> Self {
+        distance
+    }
+}
+
+impl Stored for u16 {
+    #[inline(always)]
+    fn store(distance: f64) -> Self {
+        whole(distance) as u16
+    }
+}
+
+impl Stored for u8 {
+    #[inline(always)]
+    fn store(distance: f64) -> Self {
+        whole(distance) as u8
+    }
+}
+
+/// The nearest whole number to a small, non-negative value. Unlike a cast, this vectorises.
+#[inline(always)]
+pub(crate) fn whole(value: f64) -> u32 {
+    (value + (1u64 << 52) as f64).to_bits() as u32
+}
+
+pub fn fill<T: Stored>(pairs: &dyn Pairs, out: &mut [T], run: &Run) -> Result<()> {
+    fill_mapped(&Triangle::new(pairs, true, run.level), pairs.items(), out, run, |_| {})
+}
+
+/// As [`fill`], with each run of distances first changed by `map`.
+pub(crate) fn fill_mapped<T: Stored>(
+    triangle: &Triangle,
+    items: usize,
+    mut out: &mut [T],
+    run: &Run,
+    map: impl Fn(&mut [f64]) + Sync,
+) -> Result<()> {
+    require(out.len() == triangle.pairs(), "The output has the wrong size.")?;
+    let start = |block: usize| row_start(items, (block * BLOCK).min(items - 1));
+    let parts = triangle.row_blocks().map(|block| {
+        let part = out.split_off_mut(..start(block + 1) - start(block));
+        (block, part.unwrap_or_default())
+    });
+    run.for_each(parts, triangle.pairs(), Strip::default, |strip, (block, part)| {
+        triangle.visit(block, strip, |i, j, values| {
+            map(values);
+            let target = &mut part[row_start(items, i) + j - i - 1 - start(block)..];
+            dispatch!(run.level, _ => store(values, target));
+        });
+    })?;
+    Ok(())
+}
+
+#[inline(always)]
+fn store<T: Stored>(values: &[f64], target: &mut [T]) {
+    for (slot, &value) in target.iter_mut().zip(values) {
+        *slot = T::store(value);
+    }
+}

@@ -1,0 +1,16 @@
+//! The kernels of `systematicity`. `docs/architecture.md` shows how they fit together.
+#![forbid(unsafe_code)]
+
+pub mod condensed;
+mod error;
+pub mod mantel;
+pub mod pairs;
+mod random;
+mod run;
+mod scale;
+mod scheme;
+mod scorer;
+pub mod simd;
+
+pub use error::{Error, Result};
+pub use run::Run;

@@ -1,0 +1,194 @@
+//! Threads, cancellation, progress and a fixed order of summation.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
+use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
+
+use fearless_simd::Level;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, Result};
+
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+/// Work on fewer values than this ends before threads would have started.
+const INLINE_VALUES: usize = 1 << 16;
+
+/// The resources of one call. It owns its pool, since a global one hangs in a forked child.
+pub struct Run<'a> {
+    pub level: Level,
+    threads: usize,
+    memory: &'a (dyn Fn() -> u64 + Sync),
+    observer: &'a (dyn Fn(f64) -> bool + Sync),
+    pool: OnceLock<ThreadPool>,
+    cancelled: AtomicBool,
+    stage: Mutex<Range<f64>>,
+    reported: Mutex<Instant>,
+}
+
+impl<'a> Run<'a> {
+    /// `memory` gives the bytes that are free. `observer` gets the share of the work that is done,
+    /// on the calling thread, and returns false to cancel.
+    pub fn new(
+        threads: usize,
+        level: Level,
+        memory: &'a (dyn Fn() -> u64 + Sync),
+        observer: &'a (dyn Fn(f64) -> bool + Sync),
+    ) -> Self {
+        Self {
+            level,
+            threads: threads.max(1),
+            memory,
+            observer,
+            pool: OnceLock::new(),
+            cancelled: AtomicBool::new(false),
+            stage: Mutex::new(0.0..1.0),
+            reported: Mutex::new(Instant::now()),
+        }
+    }
+
+    /// Sets the part of the whole progress that the next passes cover.
+    pub(crate) fn stage(&self, span: Range<f64>) {
+        if let Ok(mut stage) = self.stage.lock() {
+            *stage = span;
+        }
+    }
+
+    /// Lets a long task end early. Its result is then thrown away.
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// Refuses an allocation that cannot fit.
+    pub(crate) fn reserve(&self, bytes: u64) -> Result<()> {
+        if bytes > 1 << 26 && bytes > (self.memory)() { Err(Error::Memory(bytes)) } else { Ok(()) }
+    }
+
+    /// Runs `work` on every task, and gives the results to `merge` in the tasks' order, whatever
+    /// the number of threads. `values` is roughly how many values all the tasks touch.
+    /// Returns each worker's state.
+    pub(crate) fn fold<Task, State: Send, Part: Send>(
+        &self,
+        tasks: impl ExactSizeIterator<Item = Task> + Send,
+        values: usize,
+        init: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, Task) -> Part + Sync,
+        mut merge: impl FnMut(Part),
+    ) -> Result<Vec<State>> {
+        if values < INLINE_VALUES {
+            let mut state = init();
+            tasks.for_each(|task| merge(work(&mut state, task)));
+            return Ok(vec![state]);
+        }
+        let total = tasks.len();
+        let queue = Mutex::new(tasks.enumerate());
+        let next = || queue.lock().ok().filter(|_| !self.is_cancelled())?.next();
+        let states = Mutex::new(Vec::new());
+        let done = AtomicUsize::new(0);
+        self.pool()?.in_place_scope(|scope| {
+            let (sender, receiver) = sync_channel(4 * self.threads);
+            for _ in 0..self.threads.min(total) {
+                let (sender, init, work) = (sender.clone(), &init, &work);
+                let (next, states, done) = (&next, &states, &done);
+                scope.spawn(move |_| {
+                    let mut state = init();
+                    while let Some((index, task)) = next() {
+                        let part = work(&mut state, task);
+                        done.fetch_add(1, Relaxed);
+                        if sender.send((index, part)).is_err() {
+                            break;
+                        }
+                    }
+                    if let Ok(mut states) = states.lock() {
+                        states.push(state);
+                    }
+                });
+            }
+            drop(sender);
+            let (mut waiting, mut merged) = (BTreeMap::new(), 0);
+            loop {
+                match receiver.recv_timeout(REPORT_INTERVAL) {
+                    Ok((index, part)) => drop(waiting.insert(index, part)),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                while let Some(part) = waiting.remove(&merged).filter(|_| !self.is_cancelled()) {
+                    merge(part);
+                    merged += 1;
+                }
+                self.report(done.load(Relaxed) as f64 / total as f64);
+            }
+        });
+        if self.is_cancelled() {
+            return Err(Error::Cancelled);
+        }
+        Ok(states.into_inner().unwrap_or_default())
+    }
+
+    /// Runs `work` on every task, for tasks that hold their own output.
+    pub(crate) fn for_each<Task, State: Send>(
+        &self,
+        tasks: impl ExactSizeIterator<Item = Task> + Send,
+        values: usize,
+        init: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, Task) + Sync,
+    ) -> Result<Vec<State>> {
+        self.fold(tasks, values, init, work, |()| {})
+    }
+
+    fn pool(&self) -> Result<&ThreadPool> {
+        if let Some(pool) = self.pool.get() {
+            return Ok(pool);
+        }
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(|error| {
+            Error::Invalid(format!("Could not start {} threads: {error}", self.threads))
+        })?;
+        Ok(self.pool.get_or_init(|| pool))
+    }
+
+    fn report(&self, share: f64) {
+        let (Ok(stage), Ok(mut reported)) = (self.stage.lock(), self.reported.lock()) else {
+            return;
+        };
+        if reported.elapsed() >= REPORT_INTERVAL && !self.is_cancelled() {
+            *reported = Instant::now();
+            if !(self.observer)(stage.start + share * (stage.end - stage.start)) {
+                self.cancelled.store(true, Relaxed);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+impl Run<'static> {
+    pub(crate) fn for_tests(threads: usize) -> Self {
+        Self::new(threads, Level::new(), &|| u64::MAX, &|_| true)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn slow_when_even(_: &mut (), task: u64) -> u64 {
+        std::thread::sleep(Duration::from_millis(2 * ((task + 1) % 2)));
+        task
+    }
+
+    #[test]
+    fn parts_merge_in_task_order() {
+        let mut seen = Vec::new();
+        let tasks = (0..40u32).map(u64::from);
+        Run::for_tests(4).fold(tasks, usize::MAX, || (), slow_when_even, |t| seen.push(t)).unwrap();
+        assert_eq!(seen, (0..40).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_observer_cancels() {
+        let run = Run::new(2, Level::new(), &|| 0, &|_| false);
+        let tasks = (0..1_000_000u32).map(u64::from);
+        assert_eq!(run.fold(tasks, usize::MAX, || (), slow_when_even, drop), Err(Error::Cancelled));
+    }
+}

@@ -1,0 +1,126 @@
+//! Maps a source's distances, or their ranks, to values with sum 0 and sum of squares 1. The sum
+//! of two such sources' products is then their correlation.
+
+mod bins;
+mod moments;
+
+use bins::{Bins, Grid, Knots};
+use fearless_simd::Level;
+use moments::Moments;
+
+use crate::pairs::{Pairs, Tiles, Triangle, Values};
+use crate::{Result, Run, condensed};
+
+/// Up to this many items, distances are always taken in float64 and ranked exactly.
+const FEW_ITEMS: usize = 256;
+/// The bins in a unit of distance, for continuous values.
+const BINS_PER_UNIT: f64 = (1 << 17) as f64;
+/// Below this standard deviation, float32's rounding could show in a correlation.
+const LEAST_FLOAT32_SPREAD: f64 = 0.01;
+
+enum Scale {
+    Linear { mean: f64, factor: f64 },
+    Ranks { bins: Bins, table: Vec<f64> },
+}
+
+/// A source with its scale.
+pub struct Scaled<'a> {
+    pairs: &'a dyn Pairs,
+    precise: bool,
+    scale: Scale,
+    level: Level,
+}
+
+impl<'a> Scaled<'a> {
+    /// Gives `None` when all the distances are equal.
+    pub fn fit(pairs: &'a dyn Pairs, ranks: bool, run: &Run) -> Result<Option<Self>> {
+        let mut precise =
+            pairs.items() <= FEW_ITEMS || !matches!(pairs.values(), Values::Continuous { .. });
+        loop {
+            let triangle = Triangle::new(pairs, precise, run.level);
+            let (scale, trusted) = if ranks {
+                rank_scale(pairs, &triangle, precise, run)?
+            } else {
+                let moments = Moments::of(&triangle, run)?;
+                let scale =
+                    moments.factor().map(|factor| Scale::Linear { mean: moments.mean, factor });
+                (scale, moments.spread() >= LEAST_FLOAT32_SPREAD)
+            };
+            if precise || trusted {
+                return Ok(scale.map(|scale| Self { pairs, precise, scale, level: run.level }));
+            }
+            precise = true;
+        }
+    }
+
+    pub fn items(&self) -> usize {
+        self.pairs.items()
+    }
+
+    pub fn arrange(&self, order: Vec<u32>) -> Box<dyn Tiles + 'a> {
+        self.pairs.arrange(order, self.precise, self.level)
+    }
+
+    pub fn triangle(&self) -> Triangle<'a> {
+        Triangle::new(self.pairs, self.precise, self.level)
+    }
+
+    /// Replaces distances with their scaled values.
+    #[inline(always)]
+    pub fn apply(&self, values: &mut [f64]) {
+        match &self.scale {
+            Scale::Linear { mean, factor } => {
+                values.iter_mut().for_each(|v| *v = (*v - mean) * factor)
+            }
+            Scale::Ranks { bins, table } => bins.look_up(values, table, self.level),
+        }
+    }
+
+    /// All the scaled values, in condensed order.
+    pub fn condensed(&self, run: &Run) -> Result<Vec<f64>> {
+        let triangle = self.triangle();
+        let mut values = vec![0.0; triangle.pairs()];
+        condensed::fill_mapped(&triangle, self.items(), &mut values, run, |values| {
+            self.apply(values)
+        })?;
+        Ok(values)
+    }
+}
+
+/// The scale of ranks, and whether its bins are fine enough.
+fn rank_scale(
+    pairs: &dyn Pairs,
+    triangle: &Triangle,
+    precise: bool,
+    run: &Run,
+) -> Result<(Option<Scale>, bool)> {
+    let bins = match pairs.values() {
+        Values::Discrete { max, per_unit } => Bins::Grid(Grid { max, per_unit }),
+        Values::Continuous { max } if !precise => Bins::Grid(Grid { max, per_unit: BINS_PER_UNIT }),
+        _ => Bins::Knots(Knots::sample(pairs, run.level)),
+    };
+    let counts = bins.count(triangle, run)?;
+    let total = triangle.pairs() as f64;
+    let mut below = 0.0;
+    let centred_midrank = |&count: &u64| {
+        below += count as f64;
+        below - (count as f64 + total) / 2.0
+    };
+    let mut table: Vec<f64> = counts.iter().map(centred_midrank).collect();
+    let squares: f64 =
+        table.iter().zip(&counts).map(|(rank, &count)| count as f64 * rank * rank).sum();
+    let factor = squares.sqrt().recip();
+    table.iter_mut().for_each(|rank| *rank *= factor);
+    let trusted = squares > 0.0 && fine_enough(&counts, squares);
+    Ok(((squares > 0.0).then_some(Scale::Ranks { bins, table }), trusted))
+}
+
+/// Whether tying the values within each bin leaves a correlation right to well under 1e-6. The
+/// last bin holds true ties.
+fn fine_enough(counts: &[u64], squares: f64) -> bool {
+    let inexact = &counts[..counts.len() - 1];
+    let lost_squares: f64 = inexact.iter().map(|&c| ((c as f64).powi(3) - c as f64) / 12.0).sum();
+    let standard_error = (lost_squares / squares / counts.iter().sum::<u64>() as f64).sqrt();
+    let fullest = inexact.iter().max().copied().unwrap_or(0);
+    standard_error < 1.5e-7 && fullest <= inexact.iter().sum::<u64>() / 1000
+}

@@ -1,0 +1,314 @@
+//! Scores thousands of arrangements in one pass over the pairs.
+//!
+//! With the items on a circle, rotating one source slides each of its wrapped diagonals along the
+//! other's. So the scores of a run of rotations are a sum of cross-correlations, which Fourier
+//! transforms give at once. `docs/rotation-test.md` shows why the test is exact.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::dispatch;
+use rustfft::num_complex::Complex64;
+use rustfft::{Fft, FftPlanner};
+
+use crate::pairs::{BLOCK, Strip, Tiles, cycled, pair_count};
+use crate::random::Random;
+use crate::scale::Scaled;
+use crate::{Result, Run};
+
+/// The most rotations taken from one order. It bounds the transforms' length, and so memory.
+const MOST_LAGS: usize = 1 << 14;
+/// Orbits that share one computation of the fixed sources.
+const ORBITS_A_TASK: usize = 32;
+
+/// The arrangements of a test. Slot `s` is orbit `s / lags`, rotated by `s % lags` places.
+struct Orbits {
+    slots: usize,
+    lags: usize,
+    /// The order of the fixed sources. It is random, since a lexicon's own order is not.
+    fixed_order: Vec<u32>,
+    /// Uniform over the slots, which is what makes the test exact.
+    observed: usize,
+    seed: u64,
+}
+
+impl Orbits {
+    fn new(items: usize, permutations: usize, seed: u64) -> Self {
+        let slots = permutations + 1;
+        let lags = slots.div_ceil(slots.div_ceil(items.min(MOST_LAGS)));
+        let mut random = Random::new(seed, 0);
+        Self { slots, lags, fixed_order: random.order(items), observed: random.below(slots), seed }
+    }
+
+    fn count(&self) -> usize {
+        self.slots.div_ceil(self.lags)
+    }
+
+    fn order(&self, orbit: usize) -> Vec<u32> {
+        if orbit == self.observed / self.lags {
+            let mut order = self.fixed_order.clone();
+            order.rotate_right(self.observed % self.lags);
+            order
+        } else {
+            Random::new(self.seed, orbit as u64 + 1).order(self.fixed_order.len())
+        }
+    }
+}
+
+/// A band of diagonals, a stretch of the circle and a batch of orbits.
+struct Task {
+    /// Diagonal `d` pairs place `i` with place `i + d + 1`.
+    diagonals: Range<usize>,
+    places: Range<usize>,
+    orbits: Range<usize>,
+}
+
+/// One worker's buffers. A band's row holds two diagonals, as its real and imaginary parts: the
+/// real part of a complex cross-correlation is then the sum of both diagonals' own.
+#[derive(Default)]
+struct Buffers {
+    strip: Strip,
+    fixed: Vec<Vec<Complex64>>,
+    permuted: Vec<Complex64>,
+    row: Vec<Complex64>,
+    sums: Vec<Complex64>,
+    scratch: Vec<Complex64>,
+}
+
+struct Scorer<'a> {
+    permuted: &'a Scaled<'a>,
+    fixed: Vec<(&'a Scaled<'a>, Box<dyn Tiles + 'a>)>,
+    orbits: &'a Orbits,
+    items: usize,
+    forward: Arc<dyn Fft<f64>>,
+    run: &'a Run<'a>,
+}
+
+pub fn score(
+    permuted: &Scaled,
+    fixed: &[Scaled],
+    permutations: usize,
+    seed: u64,
+    run: &Run,
+) -> Result<Vec<f64>> {
+    let items = permuted.items();
+    let orbits = Orbits::new(items, permutations, seed);
+    // Wide bands waste less at their slanted edges, and narrow ones share out better.
+    let band = if items < 4096 { 2 * BLOCK } else { 4 * BLOCK };
+    // Each stretch also reads `lags` places past its end, so it should be several times longer.
+    let stretch =
+        items.div_ceil(items.div_ceil((3 * orbits.lags).max(4096))).next_multiple_of(BLOCK);
+    let (bands, stretches) = ((items / 2).div_ceil(band), items.div_ceil(stretch));
+    let tasks = (0..orbits.count().div_ceil(ORBITS_A_TASK) * bands * stretches).map(|task| {
+        let part =
+            |index: usize, size: usize, end: usize| index * size..end.min((index + 1) * size);
+        Task {
+            diagonals: part(task % bands, band, items / 2),
+            places: part(task / bands % stretches, stretch, items),
+            orbits: part(task / (bands * stretches), ORBITS_A_TASK, orbits.count()),
+        }
+    });
+    let circle = || cycled(&orbits.fixed_order, 0, items + items / 2 + 2 * BLOCK);
+    let scorer = Scorer {
+        permuted,
+        fixed: fixed.iter().map(|source| (source, source.arrange(circle()))).collect(),
+        orbits: &orbits,
+        items,
+        forward: FftPlanner::new()
+            .plan_fft_forward(smooth_length(stretch.min(items) + orbits.lags - 1)),
+        run,
+    };
+    let mut scores = vec![0.0; orbits.slots * fixed.len()];
+    run.fold(
+        tasks,
+        pair_count(items).saturating_mul(4 * orbits.count()),
+        Buffers::default,
+        |buffers, task| {
+            (task.orbits.start * orbits.lags * fixed.len(), scorer.score(&task, buffers))
+        },
+        |(start, part)| {
+            scores[start..].iter_mut().zip(part).for_each(|(score, more)| *score += more)
+        },
+    )?;
+    (0..fixed.len()).for_each(|source| scores.swap(source, orbits.observed * fixed.len() + source));
+    Ok(scores)
+}
+
+/// The least length of the form 2ᵃ3ᵇ, a ≥ 2, that is at least `least`.
+fn smooth_length(least: usize) -> usize {
+    let with_threes =
+        |threes| 3usize.pow(threes) * least.div_ceil(3usize.pow(threes)).next_power_of_two().max(4);
+    (0..6).map(with_threes).min().unwrap_or(least)
+}
+
+impl Scorer<'_> {
+    /// The task's share of the scores of its orbits.
+    fn score(&self, task: &Task, buffers: &mut Buffers) -> Vec<f64> {
+        let Buffers { strip, fixed, permuted, row, sums, scratch } = buffers;
+        let (length, lags, sources) = (self.forward.len(), self.orbits.lags, self.fixed.len());
+        let rows = task.diagonals.len().div_ceil(2);
+        scratch.resize(self.forward.get_inplace_scratch_len(), Complex64::ZERO);
+        fixed.resize(sources, Vec::new());
+        for ((source, tiles), spectra) in self.fixed.iter().zip(fixed.iter_mut()) {
+            shear(source, &**tiles, &task.diagonals, task.places.clone(), length, strip, spectra);
+            for (index, row) in spectra.chunks_mut(length).take(rows).enumerate() {
+                row[task.places.len()..].fill(Complex64::ZERO);
+                let [real, imaginary] =
+                    [0, 1].map(|part| self.weight(task.diagonals.start + 2 * index + part));
+                if imaginary != 1.0 {
+                    row.iter_mut().for_each(|z| *z = Complex64::new(z.re * real, z.im * imaginary));
+                }
+                self.forward.process_with_scratch(row, scratch);
+            }
+        }
+        let reach = task.places.len() + lags - 1;
+        let mut scores = vec![0.0; task.orbits.len() * lags * sources];
+        for (orbit, scores) in task.orbits.clone().zip(scores.chunks_mut(lags * sources)) {
+            if self.run.is_cancelled() {
+                break;
+            }
+            // A diagonal repeats after one turn of the circle.
+            let turn = reach.min(self.items);
+            let order = cycled(
+                &self.orbits.order(orbit),
+                task.places.start,
+                turn + task.diagonals.end + 2 * BLOCK,
+            );
+            shear(
+                self.permuted,
+                &*self.permuted.arrange(order),
+                &task.diagonals,
+                0..turn,
+                turn,
+                strip,
+                permuted,
+            );
+            sums.clear();
+            sums.resize(sources * length, Complex64::ZERO);
+            for (index, diagonals) in permuted.chunks(turn).take(rows).enumerate() {
+                row.clear();
+                row.extend_from_slice(diagonals);
+                row.extend_from_slice(&diagonals[..reach - turn]);
+                row.resize(length, Complex64::ZERO);
+                self.forward.process_with_scratch(row, scratch);
+                for (sums, spectra) in sums.chunks_mut(length).zip(fixed.iter()) {
+                    dispatch!(self.run.level, _ => add_products(sums, row, &spectra[index * length..]));
+                }
+            }
+            // The sums are conjugated, so a forward transform inverts them.
+            self.forward.process_with_scratch(sums, scratch);
+            for (slot, score) in scores.iter_mut().enumerate() {
+                *score = sums[slot % sources * length + slot / sources].re / length as f64;
+            }
+        }
+        scores
+    }
+
+    /// The diagonal that joins opposite places meets each pair twice, and later ones repeat.
+    fn weight(&self, diagonal: usize) -> f64 {
+        match (2 * (diagonal + 1)).cmp(&self.items) {
+            std::cmp::Ordering::Less => 1.0,
+            std::cmp::Ordering::Equal => 0.5,
+            std::cmp::Ordering::Greater => 0.0,
+        }
+    }
+}
+
+/// Writes the scaled values of `diagonals` at `places` into rows of `band` that are `pitch` apart.
+/// Both ranges start on a block.
+fn shear(
+    source: &Scaled,
+    tiles: &dyn Tiles,
+    diagonals: &Range<usize>,
+    places: Range<usize>,
+    pitch: usize,
+    strip: &mut Strip,
+    band: &mut Vec<Complex64>,
+) {
+    let width = diagonals.len().next_multiple_of(2);
+    if band.len() < width / 2 * pitch {
+        band.resize(width / 2 * pitch, Complex64::ZERO);
+    }
+    for top in places.clone().step_by(BLOCK) {
+        let first = (top + diagonals.start) / BLOCK;
+        strip.fill(tiles, top / BLOCK, first..first + width.div_ceil(BLOCK) + 1);
+        let height = BLOCK.min(places.end - top);
+        for row in 0..height {
+            source.apply(&mut strip.row(row)[row + 1..][..width]);
+        }
+        let slant = strip.stride() + 1;
+        for (index, target) in band.chunks_mut(pitch).take(width / 2).enumerate() {
+            let pairs = strip.values()[2 * index + 1..].chunks(slant);
+            for (slot, pair) in target[top - places.start..][..height].iter_mut().zip(pairs) {
+                *slot = Complex64::new(pair[0], pair[1]);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_products(sums: &mut [Complex64], permuted: &[Complex64], fixed: &[Complex64]) {
+    for ((sum, x), y) in sums.iter_mut().zip(permuted).zip(fixed) {
+        *sum += x.conj() * y;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pairs::{Matrix, row_start};
+
+    /// Compares the scores with direct sums, for every `step`-th slot.
+    fn check(items: usize, permutations: usize, seed: u64, step: usize) {
+        let run = Run::for_tests(2);
+        let mut random = Random::new(seed, 99);
+        let values: [Vec<f64>; 3] = [5, 1000, 2]
+            .map(|top| (0..pair_count(items)).map(|_| random.below(top) as f64).collect());
+        let matrices = values.each_ref().map(|values| Matrix::new(values, items).unwrap());
+        let scaled =
+            matrices.each_ref().map(|matrix| Scaled::fit(matrix, false, &run).unwrap().unwrap());
+        let condensed = scaled.each_ref().map(|source| source.condensed(&run).unwrap());
+        let at = |source: usize, a: u32, b: u32| {
+            condensed[source][row_start(items, a.min(b) as usize) + a.abs_diff(b) as usize - 1]
+        };
+        let scores = score(&scaled[0], &scaled[1..], permutations, seed, &run).unwrap();
+        let orbits = Orbits::new(items, permutations, seed);
+        assert_eq!(scores.len(), 2 * (permutations + 1));
+        for position in (0..=permutations).step_by(step) {
+            let slot = match position {
+                0 => orbits.observed,
+                _ if position == orbits.observed => 0,
+                _ => position,
+            };
+            let mut order = orbits.order(slot / orbits.lags);
+            order.rotate_left(slot % orbits.lags);
+            assert!(position > 0 || order == orbits.fixed_order);
+            for source in 1..3 {
+                let pairs = (0..items).flat_map(|i| (0..i).map(move |j| (i, j)));
+                let fixed = &orbits.fixed_order;
+                let direct: f64 = pairs
+                    .map(|(i, j)| at(0, order[i], order[j]) * at(source, fixed[i], fixed[j]))
+                    .sum();
+                let error = (scores[2 * position + source - 1] - direct).abs();
+                assert!(
+                    error < 1e-14,
+                    "{items} items, {permutations} permutations, slot {slot}: {error}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn every_rotation_equals_its_direct_sum() {
+        let mut random = Random::new(1, 0);
+        for items in (5..70).chain([127, 128, 129, 130, 131, 200]) {
+            check(items, 1 + random.below(3 * items), random.bits(), 1);
+        }
+        check(33, 2500, 0, 1);
+    }
+
+    #[test]
+    fn stretches_of_a_long_circle_add_up() {
+        check(4130, 99, 3, 99);
+    }
+}

@@ -1,0 +1,30 @@
+//! The choice of instruction set.
+
+use fearless_simd::{Level, Simd};
+
+use crate::{Error, Result};
+
+/// The instruction sets that this machine can run, best first.
+pub fn available() -> Vec<(&'static str, Level)> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let found = [
+        ("avx512", best.as_avx512().map(Simd::level)),
+        ("avx2", best.as_avx2().map(Simd::level)),
+        ("sse4.2", best.as_sse4_2().map(Simd::level)),
+        ("baseline", Some(Level::baseline())),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let found = [("baseline", Some(best))];
+    found.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
+}
+
+/// The named instruction set, or the best one.
+pub fn choose(name: Option<&str>) -> Result<Level> {
+    let Some(name) = name else { return Ok(Level::new()) };
+    let (names, levels): (Vec<_>, Vec<_>) = available().into_iter().unzip();
+    let position = names.iter().position(|known| *known == name);
+    position.map(|at| levels[at]).ok_or_else(|| {
+        Error::Invalid(format!("This machine runs {}, not {name:?}.", names.join(", ")))
+    })
+}

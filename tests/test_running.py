@@ -1,0 +1,65 @@
+"""Ctrl-C, forks and progress."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import systematicity as sy
+
+from .helpers import random_lexicon
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and fork")
+
+INTERRUPTED = """
+import systematicity as sy
+from tests.helpers import random_lexicon
+try:
+    sy.mantel(random_lexicon({count}), permutations=10**8, progress=lambda _: print(flush=True))
+except KeyboardInterrupt:
+    print("stopped", flush=True)
+"""
+
+FORKED = """
+import os, systematicity as sy
+from tests.helpers import random_lexicon
+lexicon = random_lexicon(2000)
+before = sy.mantel(lexicon, seed=0).z
+if os.fork() == 0:
+    os._exit(sy.mantel(lexicon, seed=0).z != before)
+raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
+"""
+
+
+@posix_only
+@pytest.mark.parametrize("count", [30, 2000])
+def test_ctrl_c_stops_a_long_test(count):
+    script = INTERRUPTED.format(count=count)
+    with subprocess.Popen(
+        [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True
+    ) as child:
+        child.stdout.readline()
+        child.send_signal(signal.SIGINT)
+        sent = time.monotonic()
+        assert next(line for line in child.stdout if line.strip()) == "stopped\n"
+        assert time.monotonic() - sent < 1
+
+
+@posix_only
+def test_a_forked_child_can_compute():
+    assert subprocess.run([sys.executable, "-c", FORKED], timeout=60).returncode == 0
+
+
+def test_progress_rises_to_one():
+    shares = []
+    sy.mantel(random_lexicon(1500), permutations=99_999, progress=shares.append)
+    assert shares == sorted(shares)
+    assert shares[0] < shares[-1] == 1
+
+
+def test_an_unknown_instruction_set_is_refused(monkeypatch):
+    monkeypatch.setenv("SYSTEMATICITY_SIMD", "abacus")
+    with pytest.raises(sy.InputError, match="baseline"):
+        sy.edit_distances(["a", "b"])
