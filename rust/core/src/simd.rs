@@ -1,6 +1,6 @@
 //! The choice of instruction set.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, SimdBase};
 
 use crate::{Error, Result};
 
@@ -27,4 +27,10 @@ pub fn choose(name: Option<&str>) -> Result<Level> {
     position.map(|at| levels[at]).ok_or_else(|| {
         Error::Invalid(format!("This machine runs {}, not {name:?}.", names.join(", ")))
     })
+}
+
+/// Whether vectors have 512 bits, in which case there are also twice as many registers.
+#[inline(always)]
+pub(crate) fn is_wide<S: Simd>(_: S) -> bool {
+    S::u8s::LEN == 64
 }

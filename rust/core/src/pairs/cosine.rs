@@ -6,6 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::{BLOCK, Pairs, TileMut, Tiles, Values};
 use crate::Result;
 use crate::error::require;
+use crate::simd::is_wide;
 
 /// A float32 cosine this near zero may have the wrong sign, and so be clipped by mistake.
 const UNSURE_SIGN: f32 = 5e-7;
@@ -102,8 +103,7 @@ fn products<S: Simd, V: SimdFloat<S>>(
     V::Element: From<u8>,
 {
     let [rows, columns] = blocks.map(|block| &lines[block * width..][..width]);
-    // The sums must fit the registers, of which 512-bit instruction sets have twice as many.
-    if S::u8s::LEN == 64 {
+    if is_wide(simd) {
         products_by_rows::<S, V, 8>(simd, rows, columns, out);
     } else {
         products_by_rows::<S, V, 4>(simd, rows, columns, out);

@@ -1,10 +1,14 @@
 //! Myers' (1999) bit-parallel edit distance, with one column word in each 16-bit lane.
 
+use std::array::from_fn;
+use std::ops::Range;
+
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
 use super::{BLOCK, Pairs, TileMut, Tiles, Values};
 use crate::Result;
 use crate::error::require;
+use crate::simd::is_wide;
 
 /// Segments of a column word that one lane holds. Longer words take several passes.
 const LIMB: usize = 16;
@@ -12,6 +16,13 @@ const LIMB: usize = 16;
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Lanes([u16; BLOCK]);
+
+impl Lanes {
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S) -> u16x32<S> {
+        u16x32::load_array_ref(simd, &self.0)
+    }
+}
 
 #[derive(Default)]
 pub struct Scratch {
@@ -41,90 +52,204 @@ impl<'a> Levenshtein<'a> {
         Ok(Self { symbols, offsets, alphabet, longest, normalized })
     }
 
-    #[inline(always)]
-    fn words(&self, items: &[u32]) -> [&'a [u32]; BLOCK] {
-        std::array::from_fn(|lane| {
-            let item = items[lane] as usize;
-            &self.symbols[self.offsets[item] as usize..self.offsets[item + 1] as usize]
-        })
+    fn word(&self, item: u32) -> &'a [u32] {
+        &self.symbols
+            [self.offsets[item as usize] as usize..self.offsets[item as usize + 1] as usize]
+    }
+}
+
+impl Pairs for Levenshtein<'_> {
+    fn items(&self) -> usize {
+        self.offsets.len() - 1
     }
 
+    fn values(&self) -> Values {
+        let longest = self.longest as f64;
+        match (self.normalized, self.longest) {
+            (false, _) => Values::Discrete { max: longest, per_unit: 1.0 },
+            // Two fractions with denominators up to L differ by more than 1 / L².
+            (true, 0..=512) => Values::Discrete { max: 1.0, per_unit: longest * longest + 1.0 },
+            (true, _) => Values::Continuous { max: 1.0 },
+        }
+    }
+
+    fn arrange<'a>(&'a self, order: Vec<u32>, _: bool, level: Level) -> Box<dyn Tiles + 'a> {
+        Box::new(Arranged::new(self, &order, level))
+    }
+}
+
+/// Sixteen positions of a block's words.
+struct Limb {
+    /// The limb's part of `Arranged::matches`.
+    matches: Range<usize>,
+    /// The positions that each word fills.
+    used: Lanes,
+}
+
+struct Block<'a> {
+    /// Each word with its row, shortest first, so that neighbours take about as many steps.
+    words: [(&'a [u32], usize); BLOCK],
+    lengths: Lanes,
+    limbs: Range<usize>,
+}
+
+struct Arranged<'a> {
+    source: &'a Levenshtein<'a>,
+    blocks: Vec<Block<'a>>,
+    limbs: Vec<Limb>,
+    /// The symbols that occur in each limb, and where. A large alphabet costs no more than a small.
+    symbols: Vec<u32>,
+    matches: Vec<Lanes>,
+    level: Level,
+}
+
+impl<'a> Arranged<'a> {
+    fn new(source: &'a Levenshtein, order: &[u32], level: Level) -> Self {
+        let (mut limbs, mut symbols) = (Vec::new(), Vec::new());
+        let mut matches: Vec<Lanes> = Vec::with_capacity(order.len());
+        let mut latest_match = vec![usize::MAX; source.alphabet];
+        let prepare = |items: &[u32; BLOCK]| {
+            let words = items.map(|item| source.word(item));
+            let mut keys: [u32; BLOCK] = from_fn(|lane| (words[lane].len() * BLOCK + lane) as u32);
+            keys.sort_unstable();
+            let first_limb = limbs.len();
+            for start in (0..keys[BLOCK - 1] as usize / BLOCK).step_by(LIMB) {
+                let (first_match, mut used) = (matches.len(), Lanes::default());
+                for (lane, word) in words.iter().enumerate() {
+                    let part = &word[word.len().min(start)..word.len().min(start + LIMB)];
+                    used.0[lane] = ((1u32 << part.len()) - 1) as u16;
+                    for (position, &symbol) in part.iter().enumerate() {
+                        let slot = &mut latest_match[symbol as usize];
+                        if !(first_match..matches.len()).contains(slot) {
+                            *slot = matches.len();
+                            matches.push(Lanes::default());
+                            symbols.push(symbol);
+                        }
+                        matches[*slot].0[lane] |= 1 << position;
+                    }
+                }
+                limbs.push(Limb { matches: first_match..matches.len(), used });
+            }
+            Block {
+                words: keys.map(|key| (words[key as usize % BLOCK], key as usize % BLOCK)),
+                lengths: Lanes(words.map(|word| word.len() as u16)),
+                limbs: first_limb..limbs.len(),
+            }
+        };
+        let blocks = order.as_chunks().0.iter().map(prepare).collect();
+        Self { source, blocks, limbs, symbols, matches, level }
+    }
+
+    /// `ROWS` words advance together, which hides the latency of each one's chain of steps.
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, rows: &[u32], columns: &[u32], mut out: TileMut) {
-        let (rows, columns) = (self.words(rows), self.words(columns));
-        let limbs = columns.iter().map(|word| word.len().div_ceil(LIMB)).max().unwrap_or(0);
+    fn tile<S: Simd, const ROWS: usize>(
+        &self,
+        simd: S,
+        rows: &Block,
+        columns: &Block,
+        mut out: TileMut,
+    ) {
         let Scratch { matches, carries } = &mut *out.scratch;
-        if matches.len() < self.alphabet {
-            matches.resize(self.alphabet, Lanes::default());
+        if matches.len() < self.source.alphabet {
+            matches.resize(self.source.alphabet, Lanes::default());
         }
-        if limbs > 1 {
+        let (matches, limbs) = (&mut matches[..], &self.limbs[columns.limbs.clone()]);
+        let edge = (u16x32::splat(simd, 1), u16x32::splat(simd, 0));
+        let pitch = rows.words[BLOCK - 1].0.len();
+        if limbs.len() > 1 {
             carries.clear();
-            carries.resize(
-                rows.iter().map(|word| word.len()).sum(),
-                [Lanes([1; BLOCK]), Lanes::default()],
-            );
+            carries.resize(BLOCK * pitch, [Lanes([1; BLOCK]), Lanes::default()]);
         }
-        let mut distances = rows.map(|word| Lanes([word.len() as u16; BLOCK]));
-        for limb in 0..limbs {
-            let parts = columns
-                .map(|word| &word[word.len().min(limb * LIMB)..word.len().min((limb + 1) * LIMB)]);
-            for (lane, part) in parts.iter().enumerate() {
-                for (position, &symbol) in part.iter().enumerate() {
-                    matches[symbol as usize].0[lane] |= 1 << position;
-                }
+        let mut changes = [edge.1; BLOCK];
+        for limb in limbs {
+            let symbols = &self.symbols[limb.matches.clone()];
+            for (&symbol, &lanes) in symbols.iter().zip(&self.matches[limb.matches.clone()]) {
+                matches[symbol as usize] = lanes;
             }
-            let used =
-                u16x32::load_array(simd, parts.map(|part| ((1u32 << part.len()) - 1) as u16));
-            let mut carries = carries.iter_mut();
-            for (word, distance) in rows.iter().zip(&mut distances) {
-                let mut column = Column::new(simd);
-                let occurrences = word.iter().map(|&symbol| &matches[symbol as usize].0);
-                if limbs == 1 {
-                    for equal in occurrences {
-                        column.advance(
-                            u16x32::load_array_ref(simd, equal),
-                            u16x32::splat(simd, 1),
-                            u16x32::splat(simd, 0),
-                        );
-                    }
+            let used = limb.used.load(simd);
+            for group in rows.words.as_chunks::<ROWS>().0 {
+                let ends = if limbs.len() == 1 {
+                    advance_together(
+                        simd,
+                        group,
+                        #[inline(always)]
+                        |column, symbol, _, _| {
+                            column.advance(matches[symbol].load(simd), edge.0, edge.1);
+                        },
+                    )
                 } else {
-                    for (equal, [plus, minus]) in occurrences.zip(&mut carries) {
-                        let carried = column.advance(
-                            u16x32::load_array_ref(simd, equal),
-                            u16x32::load_array(simd, plus.0),
-                            u16x32::load_array(simd, minus.0),
-                        );
-                        (plus.0, minus.0) =
-                            ((carried.0 >> 15).to_array(), (carried.1 >> 15).to_array());
-                    }
+                    advance_together(
+                        simd,
+                        group,
+                        #[inline(always)]
+                        |column, symbol, row, position| {
+                            let [plus, minus] = &mut carries[row * pitch + position];
+                            let across = column.advance(
+                                matches[symbol].load(simd),
+                                plus.load(simd),
+                                minus.load(simd),
+                            );
+                            (plus.0, minus.0) =
+                                ((across.0 >> 15).to_array(), (across.1 >> 15).to_array());
+                        },
+                    )
+                };
+                for (end, (_, row)) in ends.iter().zip(group) {
+                    changes[*row] +=
+                        (end.plus & used).count_ones() - (end.minus & used).count_ones();
                 }
-                let change = (column.plus & used).count_ones() - (column.minus & used).count_ones();
-                distance.0 = (u16x32::load_array(simd, distance.0) + change).to_array();
             }
-            if self.alphabet <= 4 * BLOCK {
-                matches[..self.alphabet].fill(Lanes::default());
-            } else {
-                for &symbol in parts.into_iter().flatten() {
-                    matches[symbol as usize] = Lanes::default();
-                }
-            }
+            symbols.iter().for_each(|&symbol| matches[symbol as usize] = Lanes::default());
         }
-        let lengths = columns.map(|word| word.len().max(1) as u16);
-        for (row, distance) in distances.iter().enumerate() {
+        for (row, (&change, &length)) in changes.iter().zip(&rows.lengths.0).enumerate() {
             let target = out.row(row);
-            for (value, &edits) in target.iter_mut().zip(&distance.0) {
+            for (value, edits) in target.iter_mut().zip((change + length).to_array()) {
                 *value = f64::from(edits);
             }
-            if self.normalized {
-                for (value, &length) in target.iter_mut().zip(&lengths) {
-                    *value /= f64::from(length.max(rows[row].len() as u16));
+            if self.source.normalized {
+                for (value, &other) in target.iter_mut().zip(&columns.lengths.0) {
+                    *value /= f64::from(length.max(other).max(1));
                 }
             }
         }
     }
 }
 
+impl Tiles for Arranged<'_> {
+    fn fill(&self, row_block: usize, column_block: usize, out: TileMut) {
+        let (rows, columns) = (&self.blocks[row_block], &self.blocks[column_block]);
+        dispatch!(self.level, simd => if is_wide(simd) {
+            self.tile::<_, 4>(simd, rows, columns, out)
+        } else {
+            self.tile::<_, 2>(simd, rows, columns, out)
+        });
+    }
+}
+
+/// Calls `step(column, symbol, row, position)` along each word. The first is the shortest.
+#[inline(always)]
+fn advance_together<S: Simd, const ROWS: usize>(
+    simd: S,
+    words: &[(&[u32], usize); ROWS],
+    mut step: impl FnMut(&mut Column<S>, usize, usize, usize),
+) -> [Column<S>; ROWS] {
+    let mut columns = [Column::new(simd); ROWS];
+    let shared = words[0].0.len();
+    for position in 0..shared {
+        for (column, &(word, row)) in columns.iter_mut().zip(words) {
+            step(column, word[position] as usize, row, position);
+        }
+    }
+    for (column, &(word, row)) in columns.iter_mut().zip(words).skip(1) {
+        for (position, &symbol) in (shared..).zip(&word[shared..]) {
+            step(column, symbol as usize, row, position);
+        }
+    }
+    columns
+}
+
 /// One column of the dynamic program, as bit sets of its vertical differences.
+#[derive(Clone, Copy)]
 struct Column<S: Simd> {
     plus: u16x32<S>,
     minus: u16x32<S>,
@@ -150,38 +275,5 @@ impl<S: Simd> Column<S> {
         let (plus, minus) = ((across.0 + across.0) | plus_in, (across.1 + across.1) | minus_in);
         (self.plus, self.minus) = (minus | !(same | plus), plus & same);
         across
-    }
-}
-
-impl Pairs for Levenshtein<'_> {
-    fn items(&self) -> usize {
-        self.offsets.len() - 1
-    }
-
-    fn values(&self) -> Values {
-        let longest = self.longest as f64;
-        match (self.normalized, self.longest) {
-            (false, _) => Values::Discrete { max: longest, per_unit: 1.0 },
-            // Two fractions with denominators up to L differ by more than 1 / L².
-            (true, 0..=512) => Values::Discrete { max: 1.0, per_unit: longest * longest + 1.0 },
-            (true, _) => Values::Continuous { max: 1.0 },
-        }
-    }
-
-    fn arrange<'a>(&'a self, order: Vec<u32>, _: bool, level: Level) -> Box<dyn Tiles + 'a> {
-        Box::new(Arranged { words: self, order, level })
-    }
-}
-
-struct Arranged<'a> {
-    words: &'a Levenshtein<'a>,
-    order: Vec<u32>,
-    level: Level,
-}
-
-impl Tiles for Arranged<'_> {
-    fn fill(&self, row_block: usize, column_block: usize, out: TileMut) {
-        let [rows, columns] = [row_block, column_block].map(|b| &self.order[b * BLOCK..][..BLOCK]);
-        dispatch!(self.level, simd => self.words.tile(simd, rows, columns, out));
     }
 }
