@@ -31,7 +31,7 @@ def test_999_permutations(race, load):
 def test_9999_permutations(race):
     forms, vectors = russian("All").forms, russian("All").vectors
     engines = rivals.on_each_engine(rivals.scikit_bio_lexicon, forms, vectors, 9999)
-    del engines["scikit-bio (cython)"]  # The slower one at 999 permutations.
+    del engines["scikit-bio (numba)"]  # The slower one at 999 permutations.
     race(lambda: sy.mantel(sy.Lexicon(forms, vectors)), engines, target=700)
 
 

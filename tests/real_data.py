@@ -33,3 +33,9 @@ def russian(name):
 @cache
 def english_monomorphemes():
     return sy.read_lexicon(DATA / "english/monomorphemes.tsv", DATA / "english/vectors.bin")
+
+
+@cache
+def northeuralex():
+    folder = DATA / "northeuralex"
+    return sy.read_lexicons(folder / "forms.tsv", folder / "concept_vectors.bin")

@@ -3,6 +3,8 @@ from ._core import __version__ as __version__
 from ._errors import InputError as InputError
 from .analyses._distances import edit_distances as edit_distances
 from .analyses._distances import semantic_distances as semantic_distances
+from .analyses._information import InformationResult as InformationResult
+from .analyses._information import information as information
 from .analyses._mantel import LexiconMantelResult as LexiconMantelResult
 from .analyses._mantel import mantel as mantel
 from .lexicon._example import example as example

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._errors import InputError
-from ._types import Indices, Reals
+from ._types import Floats, Indices, Reals
 
 
 def as_reals(values: ArrayLike, name: str) -> Reals:
@@ -27,3 +27,14 @@ def number_labels(labels: Iterable[Hashable]) -> Indices:
     """Numbers equal labels alike, from 0, in order of first appearance."""
     numbers: dict[Hashable, int] = {}
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.intp)
+
+
+def as_finite_list(values: ArrayLike, name: str) -> Floats:
+    array = as_reals(values, name).astype(np.float64, copy=False)
+    if array.ndim != 1 or not len(array):
+        raise InputError(f"{name} must be a list of numbers, but its shape is {array.shape}.")
+    if not (finite := np.isfinite(array)).all():
+        raise InputError(
+            f"{name}[{finite.argmin()}] is {array[finite.argmin()]}. Remove or replace it."
+        )
+    return array

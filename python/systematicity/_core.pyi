@@ -10,10 +10,12 @@ from ._types import Floats
 __all__ = [
     "ConstantError",
     "__version__",
+    "bootstrap_ratios",
     "cores",
     "fill_condensed",
     "instruction_sets",
     "mantel_scores",
+    "signed_sums",
 ]
 __version__: str
 
@@ -32,3 +34,7 @@ def mantel_scores(
     seed: int,
     resources: Resources,
 ) -> tuple[Floats, bool]: ...
+def signed_sums(values: Floats, count: int, seed: int | None, resources: Resources) -> Floats: ...
+def bootstrap_ratios(
+    totals: Floats, sizes: Floats, resamples: int, seed: int, resources: Resources
+) -> Floats: ...

@@ -1,6 +1,7 @@
 """The error for bad input, and the checks of plain arguments that raise it."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 from itertools import islice
 from numbers import Integral
 
@@ -34,3 +35,15 @@ def sample(values: Iterable[object], most: int = 5) -> str:
     first = list(islice(values, most + 1))
     shown = [repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in first]
     return ", ".join(shown[:most] + ["…"] * (len(first) > most))
+
+
+class MissingExtraError(InputError, ImportError):
+    """A feature needs packages that are not installed."""
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    if missing := [module for module in modules if find_spec(module) is None]:
+        raise MissingExtraError(
+            f"{purpose} needs {' and '.join(missing)}. Install systematicity with its {extra!r} "
+            f'extra, as in: pip install ".[{extra}]"'
+        )

@@ -4,4 +4,5 @@ from typing import Literal
 
 Method = Literal["spearman", "pearson"]
 Alternative = Literal["greater", "less", "two-sided"]
+Protocol = Literal["default", "paper"]
 Distance = Literal["levenshtein", "normalized"]

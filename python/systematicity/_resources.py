@@ -23,6 +23,13 @@ class Resources:
     def instruction_set(self) -> str | None:
         return os.environ.get("SYSTEMATICITY_SIMD") or None
 
+    def part(self, start: float, end: float) -> "Resources":
+        """The same, for a step that covers this stretch of the progress."""
+        report = self.report
+        return Resources(
+            self.threads, report and (lambda done: report(start + done * (end - start)))
+        )
+
     @staticmethod
     def free_memory() -> int:
         import psutil

@@ -9,6 +9,7 @@ from cyclopts import App, Parameter
 import systematicity as sy
 
 from ._demo import demo
+from ._information import information
 from ._mantel import mantel
 
 app = App(
@@ -19,7 +20,7 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_none",
 )
-COMMANDS: list[Callable[..., None]] = [demo, mantel]
+COMMANDS: list[Callable[..., None]] = [demo, mantel, information]
 for position, command in enumerate(COMMANDS):
     app.command(command, sort_key=position)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._arrays import number_labels
 from .._errors import InputError, sample
 from .._types import Column, Form, Indices, Mask, Reals
 from ._forms import as_forms, spelled
@@ -87,6 +88,11 @@ class Lexicon:
         return self.columns.get("pos")
 
     @property
+    def concepts(self) -> Column | None:
+        """What each word's vector was looked up by, or else its `concept` column."""
+        return self.columns.get(self.origin.key or "concept")
+
+    @property
     def lengths(self) -> Indices:
         """The number of segments in each form."""
         return np.fromiter(map(len, self.forms), np.intp, len(self))
@@ -102,6 +108,10 @@ class Lexicon:
                 f"There is no column {name!r}. The lexicon has {sample(self.columns, 30)}."
             )
         return self.columns[name]
+
+    def classes(self, name: str) -> Indices:
+        """A column's values as numbers from 0. Missing values are one class."""
+        return number_labels(None if value != value else value for value in self.column(name))
 
     def select(self, keep: Mask, reason: str) -> Lexicon:
         """The words where `keep` is true. The others join `left_out`, with `reason`."""
@@ -154,7 +164,11 @@ class Lexicon:
 
 def _as_column(values: Iterable[Any]) -> Column:
     """Numbers as numbers, and anything else as the objects that they are."""
-    items = list(values)
+    items = (
+        values.to_numpy(object, na_value=np.nan).tolist()
+        if hasattr(values, "to_numpy")
+        else list(values)
+    )
     numeric = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
     return np.array(items) if numeric else np.fromiter(items, object, len(items))
 

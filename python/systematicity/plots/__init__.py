@@ -1,5 +1,6 @@
 """Figures, drawn from plain arrays."""
 
+from ._information import information_by_position
 from ._tests import null_distribution
 
-__all__ = ["null_distribution"]
+__all__ = ["information_by_position", "null_distribution"]

@@ -7,7 +7,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 use running::{ConstantError, Resources};
 use sources::Source;
-use systematicity_core::{condensed, mantel, simd};
+use systematicity_core::{condensed, mantel, resample, simd};
 
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
@@ -62,10 +62,40 @@ fn mantel_scores<'py>(
     Ok((scores.correlations.into_pyarray(py), scores.exhaustive))
 }
 
+#[pyfunction]
+fn signed_sums<'py>(
+    py: Python<'py>,
+    values: PyReadonlyArray1<f64>,
+    count: usize,
+    seed: Option<u64>,
+    resources: Resources,
+) -> PyResult<Floats<'py>> {
+    let values = values.as_slice()?;
+    Ok(resources.run(py, |run| resample::signed_sums(values, count, seed, run))?.into_pyarray(py))
+}
+
+#[pyfunction]
+fn bootstrap_ratios<'py>(
+    py: Python<'py>,
+    totals: PyReadonlyArray1<f64>,
+    sizes: PyReadonlyArray1<f64>,
+    resamples: usize,
+    seed: u64,
+    resources: Resources,
+) -> PyResult<Floats<'py>> {
+    let (totals, sizes) = (totals.as_slice()?, sizes.as_slice()?);
+    let ratios =
+        resources.run(py, |run| resample::bootstrap_ratios(totals, sizes, resamples, seed, run));
+    Ok(ratios?.into_pyarray(py))
+}
+
 #[pymodule]
 mod _core {
     #[pymodule_export]
-    use super::{ConstantError, cores, fill_condensed, instruction_sets, mantel_scores};
+    use super::{
+        ConstantError, bootstrap_ratios, cores, fill_condensed, instruction_sets, mantel_scores,
+        signed_sums,
+    };
 
     #[pymodule_export]
     #[expect(non_upper_case_globals)]

@@ -6,6 +6,7 @@ mod error;
 pub mod mantel;
 pub mod pairs;
 mod random;
+pub mod resample;
 mod run;
 mod scale;
 mod scheme;

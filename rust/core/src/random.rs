@@ -18,6 +18,11 @@ impl Random {
         Self(mix(base.wrapping_add(stream.wrapping_mul(GOLDEN_GAMMA))))
     }
 
+    /// The generator as it would be after `draws` draws.
+    pub fn skip(self, draws: u64) -> Self {
+        Self(self.0.wrapping_add(draws.wrapping_mul(GOLDEN_GAMMA)))
+    }
+
     #[inline(always)]
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN_GAMMA);

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import systematicity as sy
+from systematicity._resources import Resources
+from systematicity.analyses._experiment import Experiment
+from systematicity.analyses._information import information_jobs
+from systematicity.neural._recipe import Recipe
+from systematicity.neural._train import train
+from tests.real_data import needs_data, northeuralex
+
+from .plain_lstm import train_plainly
+
+
+@pytest.fixture
+def one_thread():
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(before)
+
+
+def finnish_jobs(recipe, refits=0):
+    experiment = Experiment.plan(northeuralex()["fin"], None, "paper", seed=0)
+    return information_jobs(replace(experiment, recipes=(recipe, recipe)), refits)
+
+
+@needs_data
+def test_finnish_on_one_thread(race, report, one_thread):
+    finnish, bits = northeuralex()["fin"], {}
+    paper = Experiment.plan(finnish, None, "paper", seed=0)
+    same_folds = replace(paper, folds=Experiment.plan(finnish, None, "default", seed=0).folds)
+
+    def ours():
+        result = sy.information(finnish, device="cpu", seed=0, threads=1)
+        bits["ours"] = result.entropy, result.conditional_entropy
+
+    def theirs():
+        conditions = (same_folds.jobs(with_meanings) for with_meanings in (False, True))
+        bits["the loop"] = [
+            np.concatenate(list(map(train_plainly, jobs))).mean() for jobs in conditions
+        ]
+
+    race(ours, {"the authors' recipe on nn.LSTM": theirs}, target=30, rounds=2)
+    report(
+        "; ".join(
+            f"{name} {first:.3f} and {second:.3f} bits" for name, (first, second) in bits.items()
+        )
+    )
+
+
+@needs_data
+def test_the_trainer_alone(race, one_thread):
+    jobs = finnish_jobs(Recipe(embedding=32, hidden=64, epochs=5))
+    race(
+        lambda: train(jobs, torch.device("cpu"), Resources(1)),
+        {"nn.LSTM": lambda: list(map(train_plainly, jobs))},
+        target=2,
+        rounds=3,
+    )
+
+
+@needs_data
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@pytest.mark.parametrize(
+    "size", [{"embedding": 32, "hidden": 64}, {}], ids=["64_units", "256_units"]
+)
+def test_400_models_on_a_gpu(race, report, size):
+    jobs = finnish_jobs(Recipe(**size, epochs=4), refits=38)
+    for job in jobs:
+        job.context()  # Both sides get the principal components for free.
+    train_plainly(jobs[-1], "cuda")
+    race(
+        lambda: train(jobs, torch.device("cuda"), Resources()),
+        {"nn.LSTM": lambda: [train_plainly(job, "cuda") for job in jobs]},
+        target=30,
+        rounds=2,
+    )
+    report(torch.cuda.get_device_name())
+
+
+def test_sign_flip(race):
+    values = np.random.default_rng(0).normal(size=6040)
+
+    def bits_times_matrix():
+        rng, single = np.random.default_rng(0), values.astype(np.float32)
+        packed = (
+            np.frombuffer(rng.bytes(100 * 755), np.uint8).reshape(100, 755) for _ in range(1000)
+        )
+        flipped = np.concatenate(
+            [np.unpackbits(part, axis=1).astype(np.float32) @ single for part in packed]
+        )
+        return np.mean(abs(values.sum() - 2 * flipped) >= abs(values.sum()))
+
+    race(lambda: sy.stats.sign_flip(values), {"NumPy": bits_times_matrix}, target=6)

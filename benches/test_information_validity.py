@@ -1,0 +1,86 @@
+"""Is the estimate right, and are its bounds tight? These are slow without a GPU."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+
+from systematicity._resources import Resources
+from systematicity.analyses._experiment import Experiment, choose_device
+from systematicity.analyses._information import information_jobs, summarize
+from systematicity.neural._train import train
+from tests.planted import sampled, with_informative_onsets, with_synonyms
+from tests.real_data import english_monomorphemes, needs_data, northeuralex
+
+pytestmark = needs_data
+#: The recipe was developed on Finnish, Turkish and English.
+UNSEEN_LANGUAGES = ["eus", "hin", "kat", "kor", "rus"]
+
+
+def fit_together(experiments, null_refits=0):
+    """What `information` gives for each, with all the models trained in one call."""
+    jobs = [information_jobs(experiment, null_refits) for experiment in experiments]
+    models = iter(train([job for own in jobs for job in own], choose_device("auto"), Resources()))
+    return [
+        summarize(experiment, [next(models) for _ in own], 100_000, None)
+        for experiment, own in zip(experiments, jobs, strict=True)
+    ]
+
+
+def plan(lexicon, seed=0, protocol="default"):
+    return Experiment.plan(lexicon, None, protocol, seed)
+
+
+def small_null_lexicon(seed):
+    if seed % 2:
+        language = sorted(northeuralex())[seed]
+        return sampled(northeuralex()[language], 400, seed).shuffled(seed)
+    return with_synonyms(sampled(english_monomorphemes(), 300, seed), 0.3, seed).shuffled(seed)
+
+
+def test_false_positives(report):
+    results = fit_together([plan(small_null_lexicon(seed), seed) for seed in range(100)])
+    z = np.array([result.z for result in results])
+    report(
+        f"p < 0.05 in {sum(result.pvalue < 0.05 for result in results)} of 100; z has mean "
+        f"{z.mean():.2f} and spread {z.std(ddof=1):.2f}; the estimates average "
+        f"{np.mean([result.mutual_information for result in results]):.4f}"
+    )
+
+
+def test_planted_information(report):
+    samples = (sampled(english_monomorphemes(), 5000, seed) for seed in range(10))
+    planted = [with_informative_onsets(lexicon, 0.5, seed) for seed, lexicon in enumerate(samples)]
+    results = fit_together([plan(lexicon, seed) for seed, (lexicon, _) in enumerate(planted)])
+    shares = np.array([result.mutual_information for result in results]) / [t for _, t in planted]
+    found = sum(result.pvalue < 0.05 for result in results)
+    report(
+        f"{shares.mean():.1%} of the truth ({shares.min():.1%} to {shares.max():.1%}), {found} of 10 significant"
+    )
+
+
+def test_cost_of_shuffled_meanings(report):
+    (result,) = fit_together([plan(english_monomorphemes())], null_refits=3)
+    report(
+        f"H(W) {result.entropy:.3f}, H(W | V) {result.conditional_entropy:.3f}, shuffled {result.null_estimates.round(4)}"
+    )
+
+
+@pytest.mark.parametrize("names", [["English"], UNSEEN_LANGUAGES], ids=["english", "northeuralex"])
+def test_tighter_than_the_papers_model(report, names):
+    lexicons = [
+        english_monomorphemes() if name == "English" else northeuralex()[name] for name in names
+    ]
+    ours = [plan(lexicon) for lexicon in lexicons]
+    theirs = [
+        replace(e, recipes=plan(e.lexicon, protocol="paper").recipes, protocol="paper")
+        for e in ours
+    ]
+    for label, experiments in {"ours": ours, "theirs": theirs}.items():
+        for name, result in zip(names, fit_together(experiments), strict=True):
+            totals = result.positions[["bits", "conditional_bits"]].sum()
+            report(
+                f"{name}, {label}: {result.entropy:.3f} and {result.conditional_entropy:.3f} bits "
+                f"per phone, {totals.iloc[0]:,.0f} and {totals.iloc[1]:,.0f} in total"
+            )

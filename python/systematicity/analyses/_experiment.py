@@ -1,0 +1,170 @@
+"""Plans the language models of one lexicon: its folds, its conditions and their recipes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+
+from .._arrays import number_labels
+from .._errors import InputError, check_choice, require_extra, sample
+from .._options import Protocol
+from .._resources import Resources
+from .._types import Indices, Reals
+from ..lexicon._forms import encode
+from ..lexicon._lexicon import Lexicon, check_lexicon
+from ..lexicon._meanings import first_with_vector, unit_vectors
+from ..neural._folds import FOLDS, deal, linked_groups, rotating_splits
+from ..neural._job import Corpus, Job, Projection, Split
+from ..neural._recipe import PAPER, Recipe, default_recipe
+
+if TYPE_CHECKING:
+    import torch
+
+LEAST_WORDS = 100
+LEAST_GROUPS = 3 * FOLDS
+MOST_CLASSES = 200
+MOST_SYMBOLS = 5000
+LONGEST_FORM = 200
+#: Tuning reserves this many parts, each the size of a fold.
+RESERVED_PARTS = 2
+
+
+def choose_device(name: str) -> torch.device:
+    require_extra("neural", "Training language models", "torch")
+    from ..neural import _train
+
+    return _train.choose_device(name)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Experiment:
+    lexicon: Lexicon
+    given: str | None
+    protocol: Protocol
+    seed: int
+    #: Words of one group share a fold.
+    groups: Indices
+    #: Each word's test fold. Words reserved for tuning have a number past the last.
+    folds: Indices
+    #: For the models without meanings and with them.
+    recipes: tuple[Recipe, Recipe]
+    backwards: bool = False
+
+    @classmethod
+    def plan(
+        cls,
+        lexicon: Lexicon,
+        given: str | None,
+        protocol: Protocol,
+        seed: int,
+        reserve: bool = False,
+    ) -> Experiment:
+        check_lexicon(lexicon)
+        check_choice("protocol", protocol, get_args(Protocol))
+        _check_size(lexicon, given)
+        groups = _groups(lexicon, protocol)
+        parts = FOLDS + RESERVED_PARTS * reserve
+        folds = deal(groups, parts, np.random.default_rng([2, seed]))
+        recipe = PAPER if protocol == "paper" else default_recipe(len(lexicon))
+        return cls(
+            lexicon=lexicon,
+            given=given,
+            protocol=protocol,
+            seed=seed,
+            groups=groups,
+            folds=folds,
+            recipes=(replace(recipe, components=0), recipe),
+        )
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        encoded = encode([form[:: -1 if self.backwards else 1] for form in self.lexicon.forms])
+        return Corpus.of(encoded.symbols, encoded.offsets)
+
+    @cached_property
+    def classes(self) -> Indices | None:
+        return None if self.given is None else self.lexicon.classes(self.given)
+
+    @cached_property
+    def _vectors(self) -> Reals:
+        # A vector's length mostly tells of frequency, so only its direction is its meaning.
+        vectors = self.lexicon.vectors
+        return vectors if self.protocol == "paper" else unit_vectors(vectors).astype(vectors.dtype)
+
+    def notes(self) -> tuple[str, ...]:
+        sizes = np.bincount(self.groups)
+        if sizes.max() <= len(self.lexicon) / FOLDS:
+            return ()
+        return (f"The folds are unequal, because {_largest_group(self.lexicon, self.groups)}.",)
+
+    def jobs(self, with_meanings: bool, shuffle: int | None = None) -> list[Job]:
+        """One model a fold. A numbered `shuffle` permutes the meanings within classes."""
+        rows = np.arange(len(self.lexicon))
+        if shuffle is not None:
+            random = np.random.default_rng([3, shuffle, self.seed])
+            rows = self.lexicon.shuffle_meanings(random, self.classes)
+        splits = rotating_splits(self.folds)
+        return [
+            self._job(split, fold, rows if with_meanings else None)
+            for fold, split in enumerate(splits)
+        ]
+
+    def tuned(self, rounds: int, device: torch.device, granted: Resources) -> Experiment:
+        require_extra("neural", "Tuning", "optuna")
+        from ..neural._tuning import tune
+
+        reserved = np.flatnonzero(self.folds >= FOLDS)
+        split = Split(np.flatnonzero(self.folds < FOLDS), reserved, reserved)
+        jobs = [self._job(split, FOLDS, rows) for rows in (None, np.arange(len(self.lexicon)))]
+        baseline, conditional = tune(jobs, rounds, device, granted)
+        return replace(self, recipes=(baseline, conditional))
+
+    def _job(self, split: Split, number: int, rows: Indices | None) -> Job:
+        meanings = None if rows is None else Projection(self._vectors, rows, split.train)
+        recipe = self.recipes[meanings is not None]
+        return Job(self.corpus, split, recipe, (number, self.seed), meanings, self.classes)
+
+
+def _check_size(lexicon: Lexicon, given: str | None) -> None:
+    lexicon.require_words(LEAST_WORDS, "Estimating information")
+    lengths = lexicon.lengths
+    if lengths.max() > LONGEST_FORM:
+        raise InputError(
+            f"{sample([lexicon.words[lengths.argmax()]])} has {lengths.max():,} segments, and a "
+            f"language model takes at most {LONGEST_FORM}. Filter the lexicon by length."
+        )
+    if (symbols := len(set().union(*lexicon.forms))) > MOST_SYMBOLS:
+        raise InputError(
+            f"The forms have {symbols:,} distinct segments. The limit is {MOST_SYMBOLS:,}."
+        )
+    most = min(MOST_CLASSES, len(lexicon) // 5)
+    if given is not None and (count := lexicon.classes(given).max() + 1) > most:
+        raise InputError(
+            f"given takes a column of at most {most} categories, but {given!r} has {count:,}."
+        )
+
+
+def _groups(lexicon: Lexicon, protocol: Protocol) -> Indices:
+    concepts = lexicon.concepts
+    links = [np.arange(len(lexicon)) if concepts is None else number_labels(concepts)]
+    if protocol != "paper":
+        links += [number_labels(map(tuple, lexicon.forms)), first_with_vector(lexicon.vectors)]
+    groups = linked_groups(links)
+    sizes = np.bincount(groups)
+    if len(sizes) < LEAST_GROUPS or sizes.max() > len(lexicon) / 2:
+        raise InputError(
+            f"The words cannot be divided into {FOLDS} folds. There are {len(sizes)} independent "
+            f"groups, of {LEAST_GROUPS} needed, and {_largest_group(lexicon, groups)}."
+        )
+    return groups
+
+
+def _largest_group(lexicon: Lexicon, groups: Indices) -> str:
+    members = np.flatnonzero(groups == np.bincount(groups).argmax())
+    return (
+        f"{len(members):,} of the {len(lexicon):,} words are linked by shared forms, concepts or "
+        f"vectors ({sample(lexicon.words[row] for row in members)})"
+    )

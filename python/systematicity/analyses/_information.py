@@ -1,0 +1,258 @@
+"""How many bits does meaning tell of form? Pimentel et al.'s (2019) mutual information."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from .. import _core
+from .._errors import check_count
+from .._options import Protocol
+from .._resources import Resources, choose_seed, resources
+from .._result import INTERNAL, Result, Summary, number
+from .._types import Floats, Progress
+from ..lexicon._forms import spelled
+from ..lexicon._lexicon import Lexicon
+from ..lexicon._origin import FromLexicon
+from ..neural._folds import FOLDS
+from ..neural._job import Job
+from ..neural._recipe import Recipe
+from ..stats import sign_flip
+from ..stats._permutation import check_test, pvalue
+from ._experiment import Experiment, choose_device
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from ..neural._model import Model
+
+TUNING_ROUNDS = 50
+LEAST_REFITS = 19
+BOOTSTRAP_RESAMPLES = 9999
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """An experiment's trained models, one of each kind a fold."""
+
+    experiment: Experiment
+    baseline: Sequence[Model]
+    conditional: Sequence[Model]
+
+    def step_bits(self) -> tuple[Floats, Floats]:
+        """Held-out bits at each step of the corpus, without meanings and with them."""
+        without, within = (
+            np.sum([m.bits for m in models], axis=0) for models in (self.baseline, self.conditional)
+        )
+        return without, within
+
+    def word_bits(self) -> tuple[Floats, Floats]:
+        """Each word's bits per phone, its end counted as a phone."""
+        corpus = self.experiment.corpus
+        without, within = (
+            np.add.reduceat(bits, corpus.starts) / corpus.steps for bits in self.step_bits()
+        )
+        return without, within
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class InformationResult(Result, FromLexicon):
+    """Entropies are in bits per phone. With `given`, all are conditional on that column too."""
+
+    title = "Mutual information of form and meaning"
+
+    entropy: float
+    conditional_entropy: float
+    mutual_information: float
+    #: A 95% bootstrap interval for the mutual information.
+    interval: tuple[float, float]
+    uncertainty_coefficient: float
+    cohens_d: float
+    pvalue: float
+    z: float
+    #: With `null_refits`: the estimates on shuffled meanings, this one's excess over their mean,
+    #: and the permutation p.
+    null_estimates: Floats | None
+    excess: float | None
+    null_pvalue: float | None
+    n: int
+    groups: int
+    permutations: int
+    given: str | None
+    protocol: Protocol
+    tuned: bool
+    recipes: tuple[Recipe, Recipe]
+    seed: int
+    table: pd.DataFrame
+    fit: Fit = field(metadata=INTERNAL)
+
+    @property
+    def positions(self) -> pd.DataFrame:
+        """The held-out bits of each segment of each word. The end of a word is segment "#"."""
+        experiment = self.fit.experiment
+        corpus, lexicon = experiment.corpus, experiment.lexicon
+        rows = np.repeat(np.arange(len(lexicon)), corpus.steps)
+        without, within = self.fit.step_bits()
+        table = pd.DataFrame(
+            {
+                "word": np.array(lexicon.words, object)[rows],
+                "position": np.arange(len(rows)) - corpus.starts[rows] + 1,
+                "segment": [segment for form in lexicon.forms for segment in (*form, "#")],
+                "bits": without,
+                "conditional_bits": within,
+                "information": without - within,
+            }
+        )
+        return table[experiment.folds[rows] < FOLDS].reset_index(drop=True)
+
+    def summary(self) -> Summary:
+        given, also = (f" | {self.given}", f", {self.given}") if self.given else ("", "")
+        low, high = self.interval
+        rows = [
+            (f"H(W{given})", f"{self.entropy:.4f} bits per phone"),
+            (f"H(W | V{also})", f"{self.conditional_entropy:.4f}"),
+            (
+                f"I(W; V{given})",
+                f"{self.mutual_information:.4f} (95% interval {low:.4f} to {high:.4f})",
+            ),
+            ("uncertainty", f"{self.uncertainty_coefficient:.2%}"),
+            ("Cohen's d", f"{self.cohens_d:.3f}"),
+            ("p", f"{number(self.pvalue)} ({self.permutations:,} sign flips, seed {self.seed})"),
+        ]
+        if self.null_estimates is not None and self.null_pvalue is not None:
+            refits = f"{len(self.null_estimates)} refits average {self.null_estimates.mean():.4f}"
+            rows.append(
+                ("shuffled", f"{refits}; excess {self.excess:.4f}, p = {number(self.null_pvalue)}")
+            )
+        models = f"{self.protocol} protocol, {'tuned' if self.tuned else 'untuned'}"
+        rows += [("n", f"{self.n:,} words in {self.groups:,} groups"), ("models", models)]
+        return rows + self.origin.summary()
+
+    def plot(self) -> Figure:
+        from .. import plots
+
+        positions = self.positions.groupby("position")["information"].agg(["mean", "sem", "size"])
+        common = positions[positions["size"] >= 30]
+        return plots.information_by_position(common["mean"].to_numpy(), common["sem"].to_numpy())
+
+
+def information(
+    lexicon: Lexicon,
+    *,
+    given: str | None = None,
+    protocol: Protocol = "default",
+    null_refits: int = 0,
+    tune: bool | int = False,
+    permutations: int = 100_000,
+    device: str = "auto",
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: Progress = False,
+) -> InformationResult:
+    """Estimate the mutual information of form and meaning with LSTMs, on held-out words.
+
+    Args:
+        lexicon: At least 100 words.
+        given: A categorical column, such as "pos", that both models are told.
+        protocol: "paper" gives Pimentel et al.'s folds, model and flips.
+        null_refits: Refits on shuffled meanings, for a permutation test: 0, or at least 19.
+        tune: True for 50 rounds of search, or their number. A sixth of the words go unscored.
+        permutations: The number of sign flips.
+        device: "auto", "cpu", "cuda" or any other device of PyTorch.
+        seed: Repeats a run. When None, one is drawn and recorded.
+        threads: By default, every core.
+        progress: True for a bar, or a function that takes the share done.
+    """
+    permutations = check_test(permutations)
+    if null_refits:
+        check_count("null_refits", null_refits, LEAST_REFITS, 9999)
+    rounds = TUNING_ROUNDS if tune is True else check_count("tune", tune or 0, 0, 1000)
+    experiment = Experiment.plan(lexicon, given, protocol, choose_seed(seed), reserve=rounds > 0)
+    chosen = choose_device(device)
+    from ..neural._train import train
+
+    with resources("Training", threads, progress) as granted:
+        if rounds:
+            share = rounds / (rounds + 2 + null_refits)
+            experiment = experiment.tuned(rounds, chosen, granted.part(0, share))
+            granted = granted.part(share, 1)
+        models = train(information_jobs(experiment, null_refits), chosen, granted)
+    return summarize(experiment, models, permutations, threads)
+
+
+def information_jobs(experiment: Experiment, null_refits: int = 0) -> list[Job]:
+    jobs = experiment.jobs(False) + experiment.jobs(True)
+    return jobs + [job for shuffle in range(null_refits) for job in experiment.jobs(True, shuffle)]
+
+
+def summarize(
+    experiment: Experiment, models: Sequence[Model], permutations: int, threads: int | None
+) -> InformationResult:
+    """`models` were trained on `information_jobs`."""
+    lexicon, scored = experiment.lexicon, experiment.folds < FOLDS
+    baseline, *conditionals = (
+        models[first : first + FOLDS] for first in range(0, len(models), FOLDS)
+    )
+    fit, *refits = (Fit(experiment, baseline, conditional) for conditional in conditionals)
+    without, within = (bits[scored] for bits in fit.word_bits())
+    gains = without - within
+    estimate = float(gains.mean())
+
+    linked = np.arange(len(lexicon)) if experiment.protocol == "paper" else experiment.groups
+    _, units = np.unique(linked[scored], return_inverse=True)
+    totals, sizes = (np.bincount(units, weights).astype(np.float64) for weights in (gains, None))
+    flips = sign_flip(
+        totals,
+        permutations=permutations,
+        alternative="greater",
+        seed=experiment.seed,
+        threads=threads,
+    )
+    means = _core.bootstrap_ratios(
+        totals, sizes, BOOTSTRAP_RESAMPLES, experiment.seed, Resources(threads)
+    )
+    low, high = np.quantile(means, [0.025, 0.975])
+
+    nulls = np.array([np.subtract(*refit.word_bits())[scored].mean() for refit in refits])
+    origin = lexicon.origin.without(compress(lexicon.words, ~scored), "reserved for tuning")
+    return InformationResult(
+        entropy=float(without.mean()),
+        conditional_entropy=float(within.mean()),
+        mutual_information=estimate,
+        interval=(float(low), float(high)),
+        uncertainty_coefficient=estimate / float(without.mean()),
+        cohens_d=estimate / float(gains.std(ddof=1)) if gains.any() else 0.0,
+        pvalue=min(1.0, 2 * flips.pvalue) if estimate > 0 else 1.0,
+        z=flips.z,
+        null_estimates=nulls if refits else None,
+        excess=estimate - float(nulls.mean()) if refits else None,
+        null_pvalue=(pvalue(np.r_[estimate, nulls], "greater", scale=1.0) if estimate > 0 else 1.0)
+        if refits
+        else None,
+        n=len(gains),
+        groups=len(totals),
+        permutations=flips.permutations,
+        given=experiment.given,
+        protocol=experiment.protocol,
+        tuned=not scored.all(),
+        recipes=experiment.recipes,
+        seed=experiment.seed,
+        table=pd.DataFrame(
+            {
+                "word": list(compress(lexicon.words, scored)),
+                "form": list(map(spelled, compress(lexicon.forms, scored))),
+                "length": lexicon.lengths[scored],
+                "fold": experiment.folds[scored],
+                "entropy": without,
+                "conditional_entropy": within,
+                "information": gains,
+            }
+        ),
+        origin=replace(origin, notes=origin.notes + experiment.notes()),
+        fit=fit,
+    )

@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import systematicity as sy
+
+from .._options import Protocol
+from ._shared import RUNNING, Input, Running
+
+
+def information(
+    lexicon: Path,
+    /,
+    *,
+    source: Input,
+    given: str | None = None,
+    protocol: Protocol = "default",
+    null_refits: int = 0,
+    tune: bool = False,
+    permutations: int = 100_000,
+    device: str = "auto",
+    running: Running = RUNNING,
+) -> None:
+    """Estimate how many bits meaning tells of form.
+
+    Args:
+        lexicon: The word list.
+        given: A categorical column, such as pos, that both models are told.
+        protocol: "paper" gives Pimentel et al.'s folds and model.
+        null_refits: Refit this often (at least 19) on shuffled meanings.
+        tune: Search 50 rounds for each model's settings.
+        permutations: The number of sign flips.
+        device: auto, cpu, cuda or another device of PyTorch.
+    """
+    result = sy.information(
+        source.read(lexicon),
+        given=given,
+        protocol=protocol,
+        null_refits=null_refits,
+        tune=tune,
+        permutations=permutations,
+        device=device,
+        **running.keywords(),
+    )
+    running.show(result)

@@ -1,0 +1,43 @@
+"""A trained model, and the scoring of words with it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from .._types import Floats, Indices
+from ._batches import Words
+from ._job import Job
+from ._network import Network, Weights
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model:
+    job: Job
+    weights: Weights
+    #: The strength of each band of components, and the epoch, that did best in validation.
+    strength: Floats
+    epoch: int
+    validation_bits: float
+    #: At each step of the corpus's stream: bits for the test words, and zero for the others.
+    bits: Floats
+
+
+@torch.no_grad()
+def held_out_bits(
+    network: Network, words: Words, rows: Sequence[Indices], strengths: Floats
+) -> list[Floats]:
+    """For each model, the bits at every step of its `rows`, with all its words laid end to end."""
+    numbers = words.longest_first(rows)
+    ends = np.cumsum(words.host_steps)
+    bits = np.zeros(ends[-1])
+    strength = words.tensor(strengths.astype(np.float32))
+    for batch in words.scoring_batches(numbers):
+        losses = network.losses(network.parameters, batch, np.arange(len(rows)), strength)
+        real = batch.targets >= 0
+        owners = batch.numbers[:, batch.layout.columns][real].cpu().numpy()
+        steps = batch.layout.steps.expand_as(real)[real].cpu().numpy()
+        bits[ends[owners - 1] + steps] = losses[real].cpu().numpy() / math.log(2)
+    return np.split(bits, ends[words.firsts[1:-1] - 1])

@@ -1,0 +1,85 @@
+"""Trains any list of jobs, as stacks spread over the cores or sent to a GPU."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+
+from .. import _core
+from .._errors import InputError
+from .._resources import Resources
+from ._job import Job
+from ._model import Model
+from ._stack import train_stack
+
+#: Models × hidden units × words a batch, in one stack. On a CPU, larger stacks leave the cache.
+STACK_SIZE = {"cpu": 10 * 64 * 64, "gpu": 1000 * 64 * 64}
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    try:
+        device = torch.device(name)
+        torch.zeros(1, device=device).item()
+    # PyTorch has no one exception for a device that is absent.
+    except (RuntimeError, AssertionError, ImportError, TypeError):
+        raise InputError(f"PyTorch has no device {name!r} here. Use 'auto' or 'cpu'.") from None
+    return device
+
+
+def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list[Model]:
+    stacks = list(_stacks(jobs, STACK_SIZE["cpu" if device.type == "cpu" else "gpu"]))
+    done, stop = np.zeros(len(stacks)), threading.Event()
+
+    def run(index: int) -> list[Model]:
+        def tick(share: float) -> None:
+            if stop.is_set():
+                raise CancelledError
+            done[index] = max(done[index], share)
+
+        models = train_stack(stacks[index], device, tick)
+        tick(1.0)
+        return models
+
+    threads = (granted.threads or _core.cores()) if device.type == "cpu" else 1
+    with _one_thread_an_operation(), ThreadPoolExecutor(threads) as pool:
+        futures = [pool.submit(run, index) for index in range(len(stacks))]
+        try:
+            while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
+                for future in state.done:
+                    future.result()
+                if granted.report:
+                    granted.report(float(done.mean()))
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    by_job = {model.job: model for future in futures for model in future.result()}
+    return [by_job[job] for job in jobs]
+
+
+def _stacks(jobs: Sequence[Job], size: int) -> Iterator[list[Job]]:
+    alike = defaultdict(list)
+    for job in jobs:
+        alike[job.recipe, job.batches].append(job)
+    for (recipe, _), group in alike.items():
+        count = -(-len(group) // max(1, size // (recipe.hidden * recipe.batch)))
+        for part in np.array_split(np.arange(len(group)), count):
+            yield [group[index] for index in part]
+
+
+@contextmanager
+def _one_thread_an_operation() -> Iterator[None]:
+    """The operations are too small to share out, so each thread takes a whole stack."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        with threadpool_limits(1, "blas"):
+            yield
+    finally:
+        torch.set_num_threads(before)

@@ -1,0 +1,48 @@
+"""Lexicons with a known tie between form and meaning."""
+
+import numpy as np
+import systematicity as sy
+from scipy.optimize import brentq
+from scipy.special import softmax
+
+
+def with_informative_onsets(lexicon, bits, seed):
+    """Puts one of ten new phones before shuffled forms, by the top five principal components.
+
+    Returns the lexicon and its true mutual information in bits per phone.
+    """
+    rng = np.random.default_rng(seed)
+    units = lexicon.vectors / np.linalg.norm(lexicon.vectors, axis=1, keepdims=True)
+    top = np.linalg.svd(units - units.mean(axis=0), full_matrices=False)[0][:, :5]
+    logits = np.hstack([top, -top]) / top.std()
+
+    def pointwise(sharpness):
+        chances = softmax(sharpness * logits.astype(float), axis=1)
+        return chances, np.log2(chances / chances.mean(axis=0))
+
+    def excess(sharpness):
+        return np.multiply(*pointwise(sharpness)).sum(axis=1).mean() - bits
+
+    chances, gains = pointwise(brentq(excess, 0, 10))
+    onsets = rng.multinomial(1, chances).argmax(axis=1)
+    rests = [lexicon.forms[row] for row in rng.permutation(len(lexicon))]
+    planted = sy.Lexicon(
+        [(f"#{onset}", *rest) for onset, rest in zip(onsets, rests, strict=True)], lexicon.vectors
+    )
+    return planted, np.mean(gains[np.arange(len(planted)), onsets] / (planted.lengths + 1))
+
+
+def with_synonyms(lexicon, share, seed):
+    """Adds, for a share of the words, a similar form with the same vector."""
+    rng = np.random.default_rng(seed)
+    rows = np.flatnonzero(rng.random(len(lexicon)) < share)
+    variants = [(*lexicon.forms[row], rng.choice(["ə", "i", "n"])) for row in rows]
+    return sy.Lexicon(
+        [*lexicon.forms, *variants], np.vstack([lexicon.vectors, lexicon.vectors[rows]])
+    )
+
+
+def sampled(lexicon, count, seed):
+    return lexicon.select(
+        np.random.default_rng(seed).permutation(len(lexicon)) < count, "not drawn"
+    )
