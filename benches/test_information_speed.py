@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
-
 import systematicity as sy
+import torch
 from systematicity._resources import Resources
 from systematicity.analyses._experiment import Experiment
 from systematicity.analyses._information import information_jobs
 from systematicity.neural._recipe import Recipe
 from systematicity.neural._train import train
+
 from tests.real_data import needs_data, northeuralex
 
 from .plain_lstm import train_plainly

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
-
 from systematicity._resources import Resources
 from systematicity.analyses._experiment import Experiment, choose_device
 from systematicity.analyses._information import information_jobs, summarize
 from systematicity.neural._train import train
+
 from tests.planted import sampled, with_informative_onsets, with_synonyms
 from tests.real_data import english_monomorphemes, needs_data, northeuralex
 
@@ -56,14 +55,16 @@ def test_planted_information(report):
     shares = np.array([result.mutual_information for result in results]) / [t for _, t in planted]
     found = sum(result.pvalue < 0.05 for result in results)
     report(
-        f"{shares.mean():.1%} of the truth ({shares.min():.1%} to {shares.max():.1%}), {found} of 10 significant"
+        f"{shares.mean():.1%} of the truth ({shares.min():.1%} to {shares.max():.1%}), {found} of "
+        "10 significant"
     )
 
 
 def test_cost_of_shuffled_meanings(report):
     (result,) = fit_together([plan(english_monomorphemes())], null_refits=3)
     report(
-        f"H(W) {result.entropy:.3f}, H(W | V) {result.conditional_entropy:.3f}, shuffled {result.null_estimates.round(4)}"
+        f"H(W) {result.entropy:.3f}, H(W | V) {result.conditional_entropy:.3f}, shuffled "
+        f"{result.null_estimates.round(4)}"
     )
 
 

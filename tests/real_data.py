@@ -4,7 +4,6 @@ import os
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pytest
 import systematicity as sy
 
@@ -16,18 +15,16 @@ needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="SYSTEMATICITY_DATA is
 def russian(name):
     """One of Kutuzov's four sets of nouns."""
     nouns = sy.read_lexicon(DATA / "russian/nouns.tsv", DATA / "russian/vectors.bin")
-    proper, abbreviation, syllables, frequency = (
-        nouns.column(column).astype(float)
-        for column in ("proper", "abbreviation", "syllables", "frequency")
-    )
-    diminutive = np.array([word.endswith(("ок", "ек", "ка")) for word in nouns.words])
-    keep = {
-        "Mono": (syllables == 1) & (frequency > 0.4),
-        "Bi_NoDim": (syllables <= 2) & (frequency > 4) & ~diminutive,
-        "Bi": (syllables <= 2) & (frequency > 4),
-        "All": frequency > 4,
+    rule = {
+        "Mono": "syllables == 1 and frequency > 0.4",
+        "Bi_NoDim": "syllables <= 2 and frequency > 4",
+        "Bi": "syllables <= 2 and frequency > 4",
+        "All": "frequency > 4",
     }[name]
-    return nouns.select(keep & (proper == 0) & (abbreviation == 0) & (nouns.lengths >= 3), name)
+    endings = ["ок", "ек", "ка"] if name == "Bi_NoDim" else None
+    return nouns.filter(
+        f"proper == 0 and abbreviation == 0 and {rule}", min_length=3, exclude_endings=endings
+    )
 
 
 @cache

@@ -1,12 +1,16 @@
 from . import stats as stats
 from ._core import __version__ as __version__
 from ._errors import InputError as InputError
+from ._options import ReadOptions as ReadOptions
 from .analyses._distances import edit_distances as edit_distances
 from .analyses._distances import semantic_distances as semantic_distances
 from .analyses._information import InformationResult as InformationResult
 from .analyses._information import information as information
 from .analyses._mantel import LexiconMantelResult as LexiconMantelResult
 from .analyses._mantel import mantel as mantel
+from .analyses._vectors import evaluate_vectors as evaluate_vectors
+from .analyses._vectors import train_vectors as train_vectors
 from .lexicon._example import example as example
 from .lexicon._lexicon import Lexicon as Lexicon
 from .lexicon._read import read_lexicon as read_lexicon
+from .lexicon._read import read_lexicons as read_lexicons

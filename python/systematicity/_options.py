@@ -1,8 +1,49 @@
 """The values that options take. The command line reads them without importing NumPy."""
 
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 Method = Literal["spearman", "pearson"]
 Alternative = Literal["greater", "less", "two-sided"]
 Protocol = Literal["default", "paper"]
 Distance = Literal["levenshtein", "normalized"]
+Notation = Literal["auto", "letters", "ipa", "symbols"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """How a word list is read. These are keywords of `read_lexicon`, and options of commands."""
+
+    form: str | None = None
+    "The column to compare. By default phones, else spelling."
+    key: str | None = None
+    "The column to look up in the vectors. By default a concept or gloss, else the word."
+    word_column: str | None = None
+    "The column of spellings, if it has no usual name."
+    pos_column: str | None = None
+    "The column of parts of speech, if it has no usual name."
+    language_column: str | None = None
+    "The column of languages, if it has no usual name. An empty name means that there is none."
+    notation: Notation = "auto"
+    "Whether forms are letters, IPA, or other symbols such as SAMPA."
+    drop_tone: bool = False
+    "Remove tone from IPA."
+    keep_stress: bool = False
+    "Keep IPA stress marks, as segments."
+    sheet: str | None = None
+    "The sheet of a workbook."
+    encoding: str | None = None
+    "The word list's encoding. By default it is detected."
+    concept_table: Path | None = None
+    "NorthEuraLex's concept table, if it is not beside the forms."
+    language_table: Path | None = None
+    "NorthEuraLex's language table, if it is not beside the forms."
+    write_keys: Path | None = None
+    "Write each word's vector key, and the rule that found it, to this new file."
+    keys: Path | None = None
+    "Take vector keys from such a file, after editing it."
+    min_coverage: float = 0.5
+    "The least share of words that must have a vector."
+    allow_subwords: bool = False
+    "Accept vectors built from spelling, which make the test circular."

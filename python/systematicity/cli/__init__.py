@@ -11,6 +11,7 @@ import systematicity as sy
 from ._demo import demo
 from ._information import information
 from ._mantel import mantel
+from ._vectors import vectors
 
 app = App(
     name="systematicity",
@@ -23,6 +24,7 @@ app = App(
 COMMANDS: list[Callable[..., None]] = [demo, mantel, information]
 for position, command in enumerate(COMMANDS):
     app.command(command, sort_key=position)
+app.command(vectors)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -13,9 +13,12 @@ from numpy.typing import ArrayLike
 from .._arrays import number_labels
 from .._errors import InputError, sample
 from .._types import Column, Form, Indices, Mask, Reals
+from . import _filters
 from ._forms import as_forms, spelled
 from ._meanings import as_vectors, first_with_vector, has_direction
+from ._names import column_name
 from ._origin import Origin
+from ._syllables import count_syllables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,11 +106,61 @@ class Lexicon:
         return self.origin.left_out_table()
 
     def column(self, name: str) -> Column:
-        if name not in self.columns:
-            raise InputError(
-                f"There is no column {name!r}. The lexicon has {sample(self.columns, 30)}."
-            )
-        return self.columns[name]
+        """A column by name. Where there is no `length` or `syllables`, they are counted."""
+        for own, values in self.columns.items():
+            if column_name(own) == column_name(name):
+                return values
+        if name == "length":
+            return self.lengths
+        if name == "syllables":
+            return count_syllables(self.forms)
+        if name == "word":
+            return np.array(self.words, object)
+        known = dict.fromkeys([*self.columns, "length", "syllables"])
+        raise InputError(f"There is no column {name!r}. The lexicon has {sample(known, 30)}.")
+
+    def filter(
+        self,
+        where: str | None = None,
+        *,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        exclude_endings: str | Iterable[str] | None = None,
+        script: str | None = None,
+        single_words: bool = False,
+        drop_compounds: bool = False,
+    ) -> Lexicon:
+        """A lexicon of the words that pass every filter. The others join `left_out`.
+
+        Args:
+            where: A condition on columns, such as "frequency > 4 and pos == 'NOUN'".
+            min_length: The fewest segments in a form.
+            max_length: The most segments in a form.
+            exclude_endings: Endings of the spelling or the form.
+            script: A Unicode script, such as "Cyrillic", for every letter of the spelling.
+            single_words: Leave out words with a space or a hyphen.
+            drop_compounds: Leave out forms that contain another of three or more segments.
+        """
+        tests = {}
+        if where is not None:
+            tests[f"failing {where!r}"] = _filters.meeting(self, where)
+        if min_length is not None:
+            tests[f"shorter than {min_length}"] = self.lengths >= min_length
+        if max_length is not None:
+            tests[f"longer than {max_length}"] = self.lengths <= max_length
+        if exclude_endings is not None:
+            tests["with an excluded ending"] = _filters.without_endings(self, exclude_endings)
+        if script is not None:
+            tests[f"not in {script} script"] = _filters.in_script(self, script)
+        if single_words:
+            tests["of several words"] = _filters.single(self)
+        if drop_compounds:
+            tests["containing another entry"] = _filters.simple(self)
+        filtered, remaining = self, np.ones(len(self), bool)
+        for reason, keep in tests.items():
+            filtered = filtered.select(keep[remaining], reason)
+            remaining &= keep
+        return filtered
 
     def classes(self, name: str) -> Indices:
         """A column's values as numbers from 0. Missing values are one class."""
@@ -164,6 +217,8 @@ class Lexicon:
 
 def _as_column(values: Iterable[Any]) -> Column:
     """Numbers as numbers, and anything else as the objects that they are."""
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "biuf":
+        return values.copy()
     items = (
         values.to_numpy(object, na_value=np.nan).tolist()
         if hasattr(values, "to_numpy")

@@ -1,0 +1,132 @@
+"""Joins a word list to its vectors: the key column, edited keys, and coverage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .._errors import InputError, sample
+from .._files import unprotect, write_new_table
+from .._options import ReadOptions
+from ._keys import PLUS, Attempt, Match, Matcher, attempts, wanted_keys
+from ._names import CONCEPT, GLOSS
+from .vectors._open import open_vectors
+from .vectors._word2vec import Vectors
+from .wordlists._plain import read_table
+from .wordlists._table import Table
+
+
+@dataclass(frozen=True)
+class Lookup:
+    column: str
+    entries: Sequence[str]
+    matches: Sequence[Match]
+    matcher: Matcher
+    vectors: Vectors
+    #: Whether the words themselves were looked up, and not their meanings in another language.
+    by_word: bool
+
+    def check_coverage(self, rows: Sequence[int], source: str, least: float) -> None:
+        found = sum(bool(self.matches[row].keys) for row in rows)
+        if found and found >= least * len(rows):
+            return
+        lost = dict.fromkeys(self.entries[row] for row in rows if not self.matches[row].keys)
+        reasons = {self.matches[row].rule for row in rows if not self.matches[row].keys}
+        raise InputError(
+            f"Only {found:,} of the {len(rows):,} words in {source} have a vector in "
+            f"{self.vectors.name}. Column {self.column!r} has words "
+            f"{' or '.join(sorted(reasons))}: {sample(lost)}."
+            + (
+                f" The vectors' keys look like {sample(self.vectors.examples)}."
+                if self.vectors.examples
+                else ""
+            )
+            + " Check that both are in one language, look up another column with --key, or lower "
+            "--min-coverage."
+        )
+
+
+def look_up(
+    table: Table,
+    word_column: str,
+    words: Sequence[str],
+    pos: Sequence[str],
+    source: Any,
+    options: ReadOptions,
+) -> Lookup:
+    edits = _edited_keys(Path(options.keys)) if options.keys else {}
+    entries, planned = {}, {}
+    for name in _key_columns(table, word_column, options.key):
+        entries[name] = words if name == word_column else table.columns[name]
+        distinct = {
+            entry: list(attempts(entry, name != word_column)) for entry in set(entries[name])
+        }
+        planned[name] = [
+            edits.get(pair, distinct[pair[1]]) for pair in zip(words, entries[name], strict=True)
+        ]
+    by_word = all(
+        sum(word.lower() == entry.lower() for word, entry in zip(words, own, strict=True))
+        > len(words) / 2
+        for own in entries.values()
+    )
+    wanted = wanted_keys(attempt for own in planned.values() for row in own for attempt in row)
+    vectors = open_vectors(source, wanted, options.allow_subwords or not by_word)
+    matcher = Matcher(vectors)
+    matches = {name: matcher.match_all(own, pos) for name, own in planned.items()}
+    # One column serves all rows. Mixing them would let a stray concept name pass for a gloss.
+    column = max(matches, key=lambda name: sum(bool(match.keys) for match in matches[name]))
+    if edits and not edits.keys() & set(zip(words, entries[column], strict=True)):
+        raise InputError(
+            f"No row of {options.keys} is in {table.source}. Make it with --write-keys, and edit "
+            "only its keys."
+        )
+    lookup = Lookup(column, entries[column], matches[column], matcher, vectors, by_word)
+    if options.write_keys:
+        _write_keys(lookup, words, Path(options.write_keys))
+    return lookup
+
+
+def _key_columns(table: Table, word_column: str, named: str | None) -> list[str]:
+    if named is not None:
+        return [str(table.find((), named))]
+    present = [name for name in CONCEPT + GLOSS if any(table.columns.get(name, ()))]
+    # Numbered concepts would get the vectors of numerals.
+    worded = [
+        name
+        for name in present
+        if not all(cell.isdecimal() for cell in table.columns[name] if cell)
+    ]
+    if present and not worded:
+        raise InputError(
+            f"{table.source}: {present[0]!r} holds numbers, not meanings. Add a gloss column, or "
+            "name the column to look up with --key."
+        )
+    return worded or [word_column]
+
+
+def _write_keys(lookup: Lookup, words: Sequence[str], path: Path) -> None:
+    import pandas as pd
+
+    rows = [
+        (word, entry, PLUS.join(match.keys), match.rule)
+        for word, entry, match in zip(words, lookup.entries, lookup.matches, strict=True)
+    ]
+    write_new_table(pd.DataFrame(rows, columns=["word", "entry", "key", "rule"]), path)
+
+
+def _edited_keys(path: Path) -> dict[tuple[str, str], list[Attempt]]:
+    names = ("word", "entry", "key")
+    table = read_table(path, names)
+    words, entries, keys = (
+        list(map(unprotect, table.columns[str(table.find((), name))])) for name in names
+    )
+    edits: dict[tuple[str, str], set[tuple[str, ...]]] = {}
+    for word, entry, key in zip(words, entries, keys, strict=True):
+        edits.setdefault((word, entry), set()).add(
+            tuple(filter(None, map(str.strip, key.split(PLUS))))
+        )
+    # Rows that differ only by part of speech may have different keys. Each then finds its own.
+    return {
+        pair: [Attempt("from the table of keys", parts) for parts in sorted(own)]
+        for pair, own in edits.items()
+    }

@@ -1,0 +1,1 @@
+"""Readers of word lists. Each gives a `Table` of text."""
