@@ -128,7 +128,7 @@ class Matcher:
         return list(map(match, planned, pos))
 
     def _find(self, key: str, pos: str) -> Match:
-        tag = _TAG_NAMES.get(pos.upper().rstrip("."), pos.upper().rstrip("."))
+        tag = _TAG_NAMES.get(pos, pos)
         for spelling in _spellings(key):
             if spelling in self.rows:
                 return Match(

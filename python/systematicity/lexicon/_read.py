@@ -132,9 +132,9 @@ class _Reader:
     def lexicons(self, languages: dict[str, list[int]], vectors: Any) -> dict[str, Lexicon]:
         table = self.table.take([row for rows in languages.values() for row in rows])
         words = list(map(first_spelling, table.columns[self.word]))
-        pos = table.columns[self.pos] if self.pos else [""] * len(words)
-        lookup = look_up(table, self.word, words, pos, vectors, self.options)
-        columns = self._columns(table, words, lookup)
+        pos = [cell.upper().rstrip(".") for cell in table.columns[self.pos]] if self.pos else []
+        lookup = look_up(table, self.word, words, pos or [""] * len(words), vectors, self.options)
+        columns = self._columns(table, words, pos, lookup)
         ends = np.cumsum([len(rows) for rows in languages.values()]).tolist()
         spans = dict(zip(languages, map(range, [0, *ends], ends), strict=False))
         # Meanings are shared between languages, but one language's words say nothing of another's.
@@ -145,7 +145,9 @@ class _Reader:
             for name, rows in spans.items()
         }
 
-    def _columns(self, table: Table, words: Sequence[str], lookup: Lookup) -> dict[str, Column]:
+    def _columns(
+        self, table: Table, words: Sequence[str], pos: Sequence[str], lookup: Lookup
+    ) -> dict[str, Column]:
         textual = {self.word, self.form, lookup.column, *_names.USUAL}
         columns = {
             name: np.array(cells, object)
@@ -155,7 +157,7 @@ class _Reader:
         }
         columns["word"] = np.array(words, object)
         if self.pos:
-            columns["pos"] = np.array([cell.upper() for cell in table.columns[self.pos]], object)
+            columns["pos"] = np.array(pos, object)
         columns["vector_key"] = np.array(
             [PLUS.join(match.keys) for match in lookup.matches], object
         )

@@ -85,6 +85,8 @@ def read_word2vec(
     chunks = iter(lambda: file.read(CHUNK), b"")
     header = re.match(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t]*\r?\n", start)
     if header is None:
+        if b"\r" in start.strip() and b"\n" not in start:
+            raise InputError(f"{name} ends its lines with a bare CR. Save it with LF or CRLF.")
         if not _is_text(start):
             raise InputError(
                 f"{name} is not a word2vec or GloVe file. A text one must be in UTF-8."

@@ -145,7 +145,7 @@ def _table(
             if any(cells[width:]):
                 raise InputError(
                     f"{source}, line {number} has {len(cells)} cells, but the header has {width}. "
-                    "Put quotation marks around any cell that holds the separator."
+                    "Take the separator out of the cell that holds it."
                 )
             cells[:] = (cells + [""] * width)[:width]
     if not body:
