@@ -6,7 +6,6 @@ import systematicity as sy
 import torch
 from systematicity._resources import Resources
 from systematicity.analyses._experiment import Experiment
-from systematicity.analyses._information import information_jobs
 from systematicity.neural._recipe import Recipe
 from systematicity.neural._train import train
 
@@ -25,7 +24,9 @@ def one_thread():
 
 def finnish_jobs(recipe, refits=0):
     experiment = Experiment.plan(northeuralex()["fin"], None, "paper", seed=0)
-    return information_jobs(replace(experiment, recipes=(recipe, recipe)), refits)
+    experiment = replace(experiment, recipes=(recipe, recipe))
+    shuffled = [job for shuffle in range(refits) for job in experiment.jobs(True, shuffle)]
+    return experiment.jobs(False) + experiment.jobs(True) + shuffled
 
 
 @needs_data

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from systematicity._resources import Resources
 from systematicity.analyses._experiment import Experiment, choose_device
-from systematicity.analyses._information import information_jobs, summarize
-from systematicity.neural._train import train
+from systematicity.analyses._fit import fit_models
+from systematicity.analyses._information import summarize
 
 from tests.planted import sampled, with_informative_onsets, with_synonyms
 from tests.real_data import english_monomorphemes, needs_data, northeuralex
@@ -19,12 +19,8 @@ UNSEEN_LANGUAGES = ["eus", "hin", "kat", "kor", "rus"]
 
 def fit_together(experiments, null_refits=0):
     """What `information` gives for each, with all the models trained in one call."""
-    jobs = [information_jobs(experiment, null_refits) for experiment in experiments]
-    models = iter(train([job for own in jobs for job in own], choose_device("auto"), Resources()))
-    return [
-        summarize(experiment, [next(models) for _ in own], 100_000, None)
-        for experiment, own in zip(experiments, jobs, strict=True)
-    ]
+    fits = fit_models(experiments, choose_device("auto"), Resources(), null_refits)
+    return [summarize(fit, 100_000, None) for fit in fits]
 
 
 def plan(lexicon, seed=0, protocol="default"):

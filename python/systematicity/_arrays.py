@@ -24,8 +24,12 @@ def as_reals(values: ArrayLike, name: str) -> Reals:
 
 
 def number_labels(labels: Iterable[Hashable]) -> Indices:
-    """Numbers equal labels alike, from 0, in order of first appearance."""
+    """Numbers equal labels alike, from 0, in order of first appearance. NaN equals NaN."""
     numbers: dict[Hashable, int] = {}
+    labels = (
+        None if isinstance(label, float | np.floating) and label != label else label
+        for label in labels
+    )
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.intp)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._resources import Resources
-from ._sources import Source
-from ._types import Floats
+from ._sources import Shuffling, Source
+from ._types import Floats, Reals
 
 __all__ = [
     "ConstantError",
@@ -13,9 +13,13 @@ __all__ = [
     "bootstrap_ratios",
     "cores",
     "fill_condensed",
+    "group_correlations",
+    "inspect_square",
     "instruction_sets",
+    "item_sums",
     "mantel_scores",
     "signed_sums",
+    "subset_sums",
 ]
 __version__: str
 
@@ -26,14 +30,25 @@ def instruction_sets() -> list[str]: ...
 def fill_condensed(
     source: Source, out: NDArray[np.uint8 | np.uint16 | np.float64], resources: Resources
 ) -> None: ...
+def inspect_square(values: Reals, items: int, resources: Resources) -> tuple[float, float, int]: ...
 def mantel_scores(
     sources: Sequence[Source],
     ranks: bool,
-    permutations: int,
-    strata: NDArray[np.uint32] | None,
-    seed: int,
+    shuffling: Shuffling,
+    item_sums: bool,
     resources: Resources,
-) -> tuple[Floats, bool]: ...
+) -> tuple[Floats, bool, bool, Floats | None]: ...
+def item_sums(sources: Sequence[Source], ranks: bool, resources: Resources) -> Floats: ...
+def group_correlations(
+    sources: Sequence[Source],
+    ranks: bool,
+    members: NDArray[np.uint32],
+    sizes: Sequence[int],
+    resources: Resources,
+) -> Floats: ...
+def subset_sums(
+    rows: Floats, sizes: Sequence[int], draws: int, seed: int, resources: Resources
+) -> Floats: ...
 def signed_sums(values: Floats, count: int, seed: int | None, resources: Resources) -> Floats: ...
 def bootstrap_ratios(
     totals: Floats, sizes: Floats, resamples: int, seed: int, resources: Resources

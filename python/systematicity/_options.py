@@ -6,6 +6,7 @@ from typing import Literal
 
 Method = Literal["spearman", "pearson"]
 Alternative = Literal["greater", "less", "two-sided"]
+Side = Literal["prefix", "suffix"]
 Protocol = Literal["default", "paper"]
 Distance = Literal["levenshtein", "normalized"]
 Notation = Literal["auto", "letters", "ipa", "symbols"]

@@ -23,6 +23,10 @@ class Resources:
     def instruction_set(self) -> str | None:
         return os.environ.get("SYSTEMATICITY_SIMD") or None
 
+    def tell(self, done: float) -> None:
+        if self.report:
+            self.report(done)
+
     def part(self, start: float, end: float) -> "Resources":
         """The same, for a step that covers this stretch of the progress."""
         report = self.report

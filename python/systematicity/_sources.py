@@ -1,4 +1,4 @@
-"""Sources of distances, in the form that the extension reads."""
+"""Sources of distances, and how they are shuffled, in the form that the extension reads."""
 
 from dataclasses import dataclass
 
@@ -36,3 +36,10 @@ class Matrix:
 
 
 Source = Forms | Meanings | Matrix
+
+
+@dataclass(frozen=True)
+class Shuffling:
+    permutations: int
+    seed: int
+    strata: NDArray[np.uint32] | None = None

@@ -11,14 +11,32 @@ from .._errors import InputError, check_choice
 from .._options import Distance
 from .._resources import reserve, resources
 from .._sources import Meanings, Source
-from .._types import Floats, Form, Progress
+from .._types import Floats, Form, Progress, Reals
 from ..lexicon._forms import as_forms, encode
+from ..lexicon._lexicon import Lexicon, check_lexicon
 from ..lexicon._meanings import as_vectors, has_direction
 
 
 def form_source(forms: Sequence[Form], distance: Distance) -> Source:
     check_choice("distance", distance, get_args(Distance))
     return encode(forms).source(normalized=distance == "normalized")
+
+
+def distinct_words(lexicon: Lexicon, purpose: str, least: int = 3) -> Lexicon:
+    check_lexicon(lexicon)
+    lexicon = lexicon.distinct()
+    lexicon.require_words(least, purpose)
+    return lexicon
+
+
+def lexicon_sources(
+    forms: Sequence[Form], vectors: Reals, distance: Distance, clip: bool
+) -> dict[str, Source]:
+    """Named as messages name them. The forms come first, since they are cheaper to permute."""
+    return {
+        "form distances": form_source(forms, distance),
+        "meaning distances": Meanings(vectors, bool(clip)),
+    }
 
 
 def edit_distances(

@@ -12,7 +12,7 @@ from .._arrays import number_labels
 from .._errors import InputError, check_choice, require_extra, sample
 from .._options import Protocol
 from .._resources import Resources
-from .._types import Indices, Reals
+from .._types import Indices, Mask, Reals
 from ..lexicon._forms import encode
 from ..lexicon._lexicon import Lexicon, check_lexicon
 from ..lexicon._meanings import first_with_vector, unit_vectors
@@ -79,6 +79,10 @@ class Experiment:
             recipes=(replace(recipe, components=0), recipe),
         )
 
+    @property
+    def scored(self) -> Mask:
+        return self.folds < FOLDS
+
     @cached_property
     def corpus(self) -> Corpus:
         encoded = encode([form[:: -1 if self.backwards else 1] for form in self.lexicon.forms])
@@ -116,8 +120,8 @@ class Experiment:
         require_extra("neural", "Tuning", "optuna")
         from ..neural._tuning import tune
 
-        reserved = np.flatnonzero(self.folds >= FOLDS)
-        split = Split(np.flatnonzero(self.folds < FOLDS), reserved, reserved)
+        reserved = np.flatnonzero(~self.scored)
+        split = Split(np.flatnonzero(self.scored), reserved, reserved)
         jobs = [self._job(split, FOLDS, rows) for rows in (None, np.arange(len(self.lexicon)))]
         baseline, conditional = tune(jobs, rounds, device, granted)
         return replace(self, recipes=(baseline, conditional))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import compress
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import _core
-from .._errors import check_count
+from .._errors import InputError, check_count
 from .._options import Protocol
 from .._resources import Resources, choose_seed, resources
 from .._result import INTERNAL, Result, Summary, number
@@ -19,45 +18,19 @@ from .._types import Floats, Progress
 from ..lexicon._forms import spelled
 from ..lexicon._lexicon import Lexicon
 from ..lexicon._origin import FromLexicon
-from ..neural._folds import FOLDS
-from ..neural._job import Job
 from ..neural._recipe import Recipe
 from ..stats import sign_flip
 from ..stats._permutation import check_test, pvalue
 from ._experiment import Experiment, choose_device
+from ._fit import Fit, fit_models
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from ..neural._model import Model
 
 TUNING_ROUNDS = 50
 LEAST_REFITS = 19
 BOOTSTRAP_RESAMPLES = 9999
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """An experiment's trained models, one of each kind a fold."""
-
-    experiment: Experiment
-    baseline: Sequence[Model]
-    conditional: Sequence[Model]
-
-    def step_bits(self) -> tuple[Floats, Floats]:
-        """Held-out bits at each step of the corpus, without meanings and with them."""
-        without, within = (
-            np.sum([m.bits for m in models], axis=0) for models in (self.baseline, self.conditional)
-        )
-        return without, within
-
-    def word_bits(self) -> tuple[Floats, Floats]:
-        """Each word's bits per phone, its end counted as a phone."""
-        corpus = self.experiment.corpus
-        without, within = (
-            np.add.reduceat(bits, corpus.starts) / corpus.steps for bits in self.step_bits()
-        )
-        return without, within
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -108,7 +81,7 @@ class InformationResult(Result, FromLexicon):
                 "information": without - within,
             }
         )
-        return table[experiment.folds[rows] < FOLDS].reset_index(drop=True)
+        return table[experiment.scored[rows]].reset_index(drop=True)
 
     def summary(self) -> Summary:
         given, also = (f" | {self.given}", f", {self.given}") if self.given else ("", "")
@@ -174,31 +147,29 @@ def information(
     rounds = TUNING_ROUNDS if tune is True else check_count("tune", tune or 0, 0, 1000)
     experiment = Experiment.plan(lexicon, given, protocol, choose_seed(seed), reserve=rounds > 0)
     chosen = choose_device(device)
-    from ..neural._train import train
-
     with resources("Training", threads, progress) as granted:
         if rounds:
             share = rounds / (rounds + 2 + null_refits)
             experiment = experiment.tuned(rounds, chosen, granted.part(0, share))
             granted = granted.part(share, 1)
-        models = train(information_jobs(experiment, null_refits), chosen, granted)
-    return summarize(experiment, models, permutations, threads)
+        (fit,) = fit_models([experiment], chosen, granted, null_refits)
+    return summarize(fit, permutations, threads)
 
 
-def information_jobs(experiment: Experiment, null_refits: int = 0) -> list[Job]:
-    jobs = experiment.jobs(False) + experiment.jobs(True)
-    return jobs + [job for shuffle in range(null_refits) for job in experiment.jobs(True, shuffle)]
+def models_of(result: InformationResult, lexicon: Lexicon) -> Fit:
+    own = result.fit.experiment.lexicon if isinstance(result, InformationResult) else None
+    if (
+        own is None
+        or own.forms != lexicon.forms
+        or not np.array_equal(own.vectors, lexicon.vectors)
+    ):
+        raise InputError("fit must be the result of information(...) on this same lexicon.")
+    return result.fit
 
 
-def summarize(
-    experiment: Experiment, models: Sequence[Model], permutations: int, threads: int | None
-) -> InformationResult:
-    """`models` were trained on `information_jobs`."""
-    lexicon, scored = experiment.lexicon, experiment.folds < FOLDS
-    baseline, *conditionals = (
-        models[first : first + FOLDS] for first in range(0, len(models), FOLDS)
-    )
-    fit, *refits = (Fit(experiment, baseline, conditional) for conditional in conditionals)
+def summarize(fit: Fit, permutations: int, threads: int | None) -> InformationResult:
+    experiment, refits = fit.experiment, fit.refits
+    lexicon, scored = experiment.lexicon, experiment.scored
     without, within = (bits[scored] for bits in fit.word_bits())
     gains = without - within
     estimate = float(gains.mean())
@@ -254,5 +225,5 @@ def summarize(
             }
         ),
         origin=replace(origin, notes=origin.notes + experiment.notes()),
-        fit=fit,
+        fit=replace(fit, refits=()),
     )

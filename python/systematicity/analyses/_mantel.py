@@ -1,29 +1,39 @@
 """Do words that sound alike mean alike? Kutuzov's (2017) Mantel test."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._options import Alternative, Distance, Method
 from .._resources import choose_seed, resources
-from .._result import Summary
-from .._sources import Meanings
+from .._result import Summary, number
+from .._sources import Shuffling
 from .._types import Progress
-from ..lexicon._lexicon import Lexicon, check_lexicon
+from ..lexicon._lexicon import Lexicon
 from ..lexicon._origin import FromLexicon
+from ..stats._jackknife import Jackknife
 from ..stats._mantel import MantelResult, run_mantel
-from ._distances import form_source
+from ..stats._permutation import check_test
+from ._distances import distinct_words, lexicon_sources
+from ._strata import strata_of
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class LexiconMantelResult(MantelResult, FromLexicon):
     title = "Mantel test of form against meaning"
 
+    #: A 95% jackknife interval for the statistic, with words as the sample.
+    interval: tuple[float, float]
     distance: str
     clip: bool
+    within: tuple[str, ...]
 
     def summary(self) -> Summary:
+        (label, value), *rest = super().summary()
         meaning = "1 − max(cosine, 0)" if self.clip else "1 − cosine"
-        distances = ("distances", f"{self.distance} against {meaning}")
-        return [*super().summary(), distances, *self.origin.summary()]
+        low, high = map(number, self.interval)
+        rows = [(label, f"{value} (95% interval {low} to {high})"), *rest]
+        rows += [("within", ", ".join(self.within))] * bool(self.within)
+        return [*rows, ("distances", f"{self.distance} against {meaning}"), *self.origin.summary()]
 
 
 def mantel(
@@ -34,6 +44,8 @@ def mantel(
     clip: bool = True,
     permutations: int = 9999,
     alternative: Alternative = "greater",
+    within: str | Sequence[str] | None = None,
+    bands: int = 10,
     seed: int | None = None,
     threads: int | None = None,
     progress: Progress = False,
@@ -47,27 +59,28 @@ def mantel(
         clip: Whether negative cosines count as zero.
         permutations: The size of the null distribution.
         alternative: "greater", "less" or "two-sided".
+        within: Columns, such as "length" or "pos". Meanings trade only among words alike in all.
+        bands: How many bands of equal size a numeric column of `within` is cut into.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
     """
-    check_lexicon(lexicon)
-    lexicon = lexicon.distinct()
-    lexicon.require_words(3, "A Mantel test")
-    sources = {
-        "form distances": form_source(lexicon.forms, distance),
-        "meaning distances": Meanings(lexicon.vectors, bool(clip)),
-    }
+    lexicon = distinct_words(lexicon, "A Mantel test")
+    names = (within,) if isinstance(within, str) else tuple(within or ())
+    shuffling = Shuffling(
+        check_test(permutations, alternative), choose_seed(seed), strata_of(lexicon, names, bands)
+    )
+    sources = lexicon_sources(lexicon.forms, lexicon.vectors, distance, clip)
     with resources("Mantel test", threads, progress) as granted:
-        result = run_mantel(
-            sources,
-            len(lexicon),
-            method=method,
-            permutations=permutations,
-            alternative=alternative,
-            seed=choose_seed(seed),
-            granted=granted,
+        result, sums = run_mantel(
+            sources, len(lexicon), method, alternative, shuffling, granted, item_sums=True
         )
+    assert sums is not None
     return LexiconMantelResult(
-        **vars(result), distance=distance, clip=bool(clip), origin=lexicon.origin
+        **vars(result),
+        interval=Jackknife.of(sums).interval(),
+        distance=distance,
+        clip=bool(clip),
+        within=names,
+        origin=lexicon.origin,
     )

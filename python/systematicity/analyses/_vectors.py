@@ -71,7 +71,7 @@ def train_vectors(
         if not len(model.wv):
             raise InputError(f"No word occurs {min_count} times in {corpus}. Lower --min-count.")
         reporter, finished = CallbackAny2Vec(), iter(range(1, epochs + 1))
-        reporter.on_epoch_end = lambda _: granted.report and granted.report(next(finished) / epochs)
+        reporter.on_epoch_end = lambda _: granted.tell(next(finished) / epochs)
         model.train(
             sentences, total_examples=model.corpus_count, epochs=epochs, callbacks=[reporter]
         )

@@ -8,10 +8,14 @@ from cyclopts import App, Parameter
 
 import systematicity as sy
 
+from ._cohesion import cohesion
 from ._demo import demo
 from ._information import information
+from ._local import local
 from ._mantel import mantel
+from ._phonesthemes import phonesthemes
 from ._vectors import vectors
+from ._words import words
 
 app = App(
     name="systematicity",
@@ -21,7 +25,15 @@ app = App(
     default_parameter=Parameter(negative=()),
     result_action="return_none",
 )
-COMMANDS: list[Callable[..., None]] = [demo, mantel, information]
+COMMANDS: list[Callable[..., None]] = [
+    demo,
+    mantel,
+    local,
+    cohesion,
+    information,
+    phonesthemes,
+    words,
+]
 for position, command in enumerate(COMMANDS):
     app.command(command, sort_key=position)
 app.command(vectors)

@@ -1,12 +1,10 @@
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter
 
 import systematicity as sy
 
-from .._options import Alternative, Distance, Method
-from ._shared import RUNNING, Input, Running
+from .._options import Alternative
+from ._shared import MEASURE, RUNNING, Input, Measure, Running
 
 
 def mantel(
@@ -14,30 +12,29 @@ def mantel(
     /,
     *,
     source: Input,
-    method: Method = "spearman",
-    distance: Distance = "levenshtein",
-    clip: Annotated[bool, Parameter(negative="--no-clip")] = True,
+    measure: Measure = MEASURE,
     permutations: int = 9999,
     alternative: Alternative = "greater",
+    within: str | None = None,
+    bands: int = 10,
     running: Running = RUNNING,
 ) -> None:
     """Test whether words that sound alike mean alike.
 
     Args:
         lexicon: The word list.
-        method: The correlation.
-        distance: How forms are compared.
-        clip: Count negative cosines as zero.
         permutations: The size of the null distribution.
         alternative: The tail that is tested.
+        within: Shuffle only within these columns, such as length,pos.
+        bands: How many bands a numeric column of --within is cut into.
     """
     result = sy.mantel(
         source.read(lexicon),
-        method=method,
-        distance=distance,
-        clip=clip,
+        **asdict(measure),
         permutations=permutations,
         alternative=alternative,
+        within=None if within is None else within.split(","),
+        bands=bands,
         **running.keywords(),
     )
     running.show(result)

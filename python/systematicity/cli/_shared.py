@@ -10,7 +10,7 @@ from cyclopts import Parameter
 
 import systematicity as sy
 
-from .._options import ReadOptions
+from .._options import Distance, Method, ReadOptions
 
 if TYPE_CHECKING:
     from .._result import Result
@@ -60,6 +60,17 @@ class Input(WordList):
         )
 
 
+@Parameter(name="*", group="Distances")
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    method: Method = "spearman"
+    "The correlation."
+    distance: Distance = "levenshtein"
+    "How forms are compared."
+    clip: Annotated[bool, Parameter(negative="--no-clip")] = True
+    "Count negative cosines as zero."
+
+
 @Parameter(name="*", group="Running")
 @dataclass(frozen=True, kw_only=True)
 class Running:
@@ -72,15 +83,25 @@ class Running:
     left_out: Path | None = None
     "Write the words that were left out, with reasons, to this new file."
 
+    table: Path | None = None
+    "Write the result's whole table, where it has one, to this new file."
+
     def keywords(self) -> dict[str, Any]:
         return {"seed": self.seed, "threads": self.threads, "progress": sys.stderr.isatty()}
 
-    def show(self, result: "Result") -> None:
+    def show(self, result: "Result", **more: "Result") -> None:
         from .._files import write_new_table
 
-        print(json.dumps(result.to_dict(), ensure_ascii=False) if self.as_json else result)
-        if self.left_out and hasattr(result, "left_out"):
-            write_new_table(result.left_out, self.left_out)
+        if self.as_json:
+            parts = {name: part.to_dict() for name, part in more.items()}
+            print(json.dumps(result.to_dict() | parts, ensure_ascii=False))
+        else:
+            print(result, *more.values(), sep="\n\n")
+        for name, path in {"left_out": self.left_out, "table": self.table}.items():
+            if path:
+                if not hasattr(result, name):
+                    raise sy.InputError(f"This result has no {name} to write to {path}.")
+                write_new_table(getattr(result, name), path)
 
 
-RUNNING = Running()
+MEASURE, RUNNING = Measure(), Running()

@@ -164,7 +164,7 @@ class Lexicon:
 
     def classes(self, name: str) -> Indices:
         """A column's values as numbers from 0. Missing values are one class."""
-        return number_labels(None if value != value else value for value in self.column(name))
+        return number_labels(self.column(name))
 
     def select(self, keep: Mask, reason: str) -> Lexicon:
         """The words where `keep` is true. The others join `left_out`, with `reason`."""
@@ -174,8 +174,11 @@ class Lexicon:
 
     def distinct(self) -> Lexicon:
         """The first word listed for each distinct vector, since synonyms are not independent."""
-        is_first = first_with_vector(self.vectors) == np.arange(len(self))
-        return self.select(is_first, "sharing an earlier word's vector")
+        return self.select(self.is_distinct(), "sharing an earlier word's vector")
+
+    def is_distinct(self) -> Mask:
+        is_first: Mask = first_with_vector(self.vectors) == np.arange(len(self))
+        return is_first
 
     def shuffled(self, seed: int | np.random.Generator, strata: Indices | None = None) -> Lexicon:
         """The same forms with the distinct vectors permuted, so that synonyms stay synonyms."""

@@ -35,6 +35,8 @@ def choose_device(name: str) -> torch.device:
 
 def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list[Model]:
     stacks = list(_stacks(jobs, STACK_SIZE["cpu" if device.type == "cpu" else "gpu"]))
+    if not stacks:
+        return []
     done, stop = np.zeros(len(stacks)), threading.Event()
 
     def run(index: int) -> list[Model]:
@@ -54,8 +56,7 @@ def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list
             while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
                 for future in state.done:
                     future.result()
-                if granted.report:
-                    granted.report(float(done.mean()))
+                granted.tell(float(done.mean()))
         finally:
             stop.set()
             pool.shutdown(cancel_futures=True)

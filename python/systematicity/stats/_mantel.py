@@ -1,20 +1,26 @@
-"""The Mantel test, on any two sources of distances."""
+"""The Mantel test, on any sources of distances."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import get_args
+from typing import Any, get_args
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _core
 from .._errors import InputError, check_choice
 from .._options import Alternative, Method
 from .._resources import Resources, choose_seed, resources
-from .._result import Summary
-from .._sources import Source
-from .._types import Progress
-from ._matrices import aligned_matrices
-from ._permutation import PermutationResult, check_test
+from .._result import Summary, number
+from .._sources import Shuffling, Source
+from .._types import Floats, Progress
+from ._matrices import aligned
+from ._permutation import TIE_TOLERANCE, PermutationResult, check_test
+
+#: The scale at which scores summed in float32 are tied within one of its roundings.
+SINGLE_SCALE = float(np.finfo(np.float32).eps) / TIE_TOLERANCE
+COLLINEAR = 1e-10
 
 
 class ConstantDistancesError(InputError):
@@ -27,12 +33,22 @@ class MantelResult(PermutationResult):
 
     method: Method
     pairs: int
+    partial: bool
+    #: The number of strata. With several, the null's mean is not 0, and tails are taken about it.
+    strata: int
+    null_mean: float
+    excess: float
 
     def label(self) -> str:
-        return "Spearman's ρ" if self.method == "spearman" else "Pearson's r"
+        name = "Spearman's ρ" if self.method == "spearman" else "Pearson's r"
+        return f"{name}, partial" if self.partial else name
 
     def summary(self) -> Summary:
-        return [*super().summary(), ("n", f"{self.n:,} ({self.pairs:,} pairs)")]
+        rows = super().summary()
+        if self.strata > 1:
+            above = f"{number(self.excess)} above {number(self.null_mean)}"
+            rows.insert(1, ("excess", f"{above}, the mean within {self.strata:,} strata"))
+        return [*rows, ("n", f"{self.n:,} ({self.pairs:,} pairs)")]
 
 
 def mantel(
@@ -42,51 +58,100 @@ def mantel(
     method: Method = "pearson",
     permutations: int = 9999,
     alternative: Alternative = "greater",
+    strata: Iterable[Any] | None = None,
+    control: ArrayLike | None = None,
     seed: int | None = None,
     threads: int | None = None,
     progress: Progress = False,
 ) -> MantelResult:
-    """Test the correlation between two distance matrices, square or condensed."""
-    matrices = aligned_matrices({"x": x, "y": y})
+    """Test the correlation between two distance matrices, by permuting the items of `x`.
+
+    Args:
+        x: A square or condensed array, a DataFrame, or scikit-bio's DistanceMatrix.
+        y: The same. Labelled inputs are aligned by label.
+        method: "pearson" or "spearman".
+        permutations: The size of the null distribution. With no more arrangements, all are used.
+        alternative: "greater", "less" or "two-sided".
+        strata: A label for each item. Items trade places only within their stratum.
+        control: A third matrix, for a partial Mantel test.
+        seed: Repeats a run. When None, one is drawn and recorded.
+        threads: By default, every core.
+        progress: True for a bar, or a function that takes the share done.
+    """
+    inputs = {"x": x, "y": y} | ({} if control is None else {"control": control})
     with resources("Mantel test", threads, progress) as granted:
-        return run_mantel(
-            {f"distances in {name}": matrix for name, matrix in matrices.items()},
-            matrices["x"].items,
-            method=method,
-            permutations=permutations,
-            alternative=alternative,
-            seed=choose_seed(seed),
-            granted=granted,
-        )
+        matrices, numbered = aligned(inputs, strata, granted.part(0, 0))
+        shuffling = Shuffling(check_test(permutations, alternative), choose_seed(seed), numbered)
+        named = {f"distances in {name}": matrix for name, matrix in matrices.items()}
+        return run_mantel(named, matrices["x"].items, method, alternative, shuffling, granted)[0]
+
+
+def uses_ranks(method: Method) -> bool:
+    check_choice("method", method, get_args(Method))
+    return method == "spearman"
+
+
+@contextmanager
+def naming_constant(names: Iterable[str]) -> Iterator[None]:
+    """Says which source had no variance."""
+    try:
+        yield
+    except _core.ConstantError as error:
+        name = list(names)[error.args[0]]
+        raise ConstantDistancesError(
+            f"All {name} are equal, so there is no correlation to test."
+        ) from None
 
 
 def run_mantel(
     sources: Mapping[str, Source],
     n: int,
-    *,
     method: Method,
-    permutations: int,
     alternative: Alternative,
-    seed: int,
+    shuffling: Shuffling,
     granted: Resources,
-) -> MantelResult:
-    """Permutes the first source against the second. Their names go into messages."""
-    check_choice("method", method, get_args(Method))
-    permutations = check_test(permutations, alternative)
-    try:
-        scores, exact = _core.mantel_scores(
-            list(sources.values()), method == "spearman", permutations, None, seed, granted
+    item_sums: bool = False,
+) -> tuple[MantelResult, Floats | None]:
+    """Permutes the first source against the second, with any third as the control."""
+    ranks, listed = uses_ranks(method), list(sources.values())
+    strata = 1 if shuffling.strata is None else int(shuffling.strata.max()) + 1
+    if strata == n:
+        raise InputError(
+            "Every stratum has one member, so nothing can be shuffled. Use fewer strata."
         )
-    except _core.ConstantError as error:
-        name = list(sources)[error.args[0]]
-        raise ConstantDistancesError(
-            f"All {name} are equal, so there is no correlation to test."
-        ) from None
+    with naming_constant(sources):
+        scores, exact, single, sums = _core.mantel_scores(
+            listed, ranks, shuffling, item_sums, granted
+        )
+    scale = SINGLE_SCALE if single else 1.0
+    if partial := len(listed) == 3:
+        fixed = _core.item_sums(listed[1:], ranks, granted.part(1, 1))
+        scores, growth = _partial(scores[::2], scores[1::2], float(fixed[-n:].sum() / 2), single)
+        scale *= growth
     scores.clip(-1.0, 1.0, out=scores)
+    # The observed score is in this mean, so that it is no different from the others.
+    center = float(scores.mean()) if strata > 1 else 0.0
+    fields = MantelResult.fields_from(scores, exact, alternative, scale, center)
+    null_mean = float(fields["null_distribution"].mean())
     return MantelResult(
-        **MantelResult.fields_from(scores, exact, alternative, scale=1.0),
+        **fields,
         n=n,
-        seed=seed,
+        seed=shuffling.seed,
         method=method,
         pairs=n * (n - 1) // 2,
-    )
+        partial=partial,
+        strata=strata,
+        null_mean=null_mean,
+        excess=fields["statistic"] - null_mean,
+    ), sums
+
+
+def _partial(xy: Floats, xz: Floats, yz: float, single: bool) -> tuple[Floats, float]:
+    """The partial correlations, and the factor by which they magnify rounding."""
+    free_x, free_y = 1 - xz**2, 1 - yz**2
+    least = 1e-6 if single else COLLINEAR
+    if min(free_x[0], free_y) < least:
+        name = "x" if free_x[0] < free_y else "y"
+        raise InputError(f"control is collinear with {name}, so it leaves nothing to test.")
+    sizes = np.sqrt(np.where(free_x < least, np.inf, free_x) * free_y)
+    return (xy - xz * yz) / sizes, float(1 / sizes[0])

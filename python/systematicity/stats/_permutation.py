@@ -1,4 +1,4 @@
-"""The one p-value rule, and the result that every permutation test shares."""
+"""The one p-value rule, its correction for many tests, and what all tests' results share."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from .._errors import check_choice, check_count
 from .._options import Alternative
@@ -38,6 +39,15 @@ def pvalue(scores: Floats, alternative: Alternative, scale: float, center: float
     if alternative == "less":
         return int(np.count_nonzero(scores <= scores[0] + tolerance)) / len(scores)
     return int(np.count_nonzero(scores >= scores[0] - tolerance)) / len(scores)
+
+
+def qvalues(pvalues: ArrayLike) -> Floats:
+    """Benjamini–Hochberg adjusted p-values. A NaN is no test, and stays NaN."""
+    adjusted = np.array(pvalues, np.float64)
+    order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
+    scaled = adjusted[order] * len(order) / np.arange(1, len(order) + 1)
+    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return adjusted
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)

@@ -3,11 +3,11 @@
 mod running;
 mod sources;
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::prelude::*;
 use running::{ConstantError, Resources};
-use sources::Source;
-use systematicity_core::{condensed, mantel, resample, simd};
+use sources::{Reals, Source, with_pairs};
+use systematicity_core::{condensed, mantel, pairs, resample, simd};
 
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
 
@@ -45,21 +45,92 @@ fn fill_condensed(py: Python, source: Source, out: Output, resources: Resources)
 }
 
 #[pyfunction]
+fn inspect_square(
+    py: Python,
+    values: Reals,
+    items: usize,
+    resources: Resources,
+) -> PyResult<(f64, f64, usize)> {
+    let found = match &values {
+        Reals::Double(array) => array
+            .as_slice()
+            .map(|square| resources.run(py, |run| pairs::inspect(square, items, run))),
+        Reals::Single(array) => array
+            .as_slice()
+            .map(|square| resources.run(py, |run| pairs::inspect(square, items, run))),
+    }??;
+    Ok((found.largest, found.asymmetry, found.row))
+}
+
+/// Mirrors `systematicity._sources.Shuffling`.
+#[derive(FromPyObject)]
+struct Shuffling<'py> {
+    permutations: usize,
+    strata: Option<PyReadonlyArray1<'py, u32>>,
+    seed: u64,
+}
+
+#[pyfunction]
 fn mantel_scores<'py>(
     py: Python<'py>,
     sources: Vec<Source>,
     ranks: bool,
-    permutations: usize,
-    strata: Option<PyReadonlyArray1<u32>>,
+    shuffling: Shuffling,
+    item_sums: bool,
+    resources: Resources,
+) -> PyResult<(Floats<'py>, bool, bool, Option<Floats<'py>>)> {
+    let Shuffling { permutations, strata, seed } = shuffling;
+    let strata = strata.as_ref().map(|labels| labels.as_slice()).transpose()?;
+    let settings = mantel::Settings { ranks, permutations, strata, seed, item_sums };
+    let scores = with_pairs(&sources, |pairs| {
+        resources.run(py, |run| mantel::scores(pairs, &settings, run))
+    })?;
+    let sums = scores.item_sums.map(|sums| sums.0.concat().into_pyarray(py));
+    Ok((scores.correlations.into_pyarray(py), scores.exhaustive, scores.single, sums))
+}
+
+#[pyfunction]
+fn item_sums<'py>(
+    py: Python<'py>,
+    sources: Vec<Source>,
+    ranks: bool,
+    resources: Resources,
+) -> PyResult<Floats<'py>> {
+    let sums = with_pairs(&sources, |pairs| {
+        resources.run(py, |run| mantel::item_sums(pairs, ranks, run))
+    })?;
+    Ok(sums.0.concat().into_pyarray(py))
+}
+
+#[pyfunction]
+fn group_correlations<'py>(
+    py: Python<'py>,
+    sources: Vec<Source>,
+    ranks: bool,
+    members: PyReadonlyArray1<u32>,
+    sizes: Vec<usize>,
+    resources: Resources,
+) -> PyResult<Floats<'py>> {
+    let members = members.as_slice()?;
+    let correlations = with_pairs(&sources, |pairs| {
+        resources.run(py, |run| mantel::group_correlations(pairs, ranks, members, &sizes, run))
+    })?;
+    Ok(correlations.into_pyarray(py))
+}
+
+#[pyfunction]
+fn subset_sums<'py>(
+    py: Python<'py>,
+    rows: PyReadonlyArray2<f64>,
+    sizes: Vec<usize>,
+    draws: usize,
     seed: u64,
     resources: Resources,
-) -> PyResult<(Floats<'py>, bool)> {
-    let pairs = sources.iter().map(Source::pairs).collect::<PyResult<Vec<_>>>()?;
-    let pairs: Vec<_> = pairs.iter().map(AsRef::as_ref).collect();
-    let strata = strata.as_ref().map(|labels| labels.as_slice()).transpose()?;
-    let settings = mantel::Settings { ranks, permutations, strata, seed };
-    let scores = resources.run(py, |run| mantel::scores(&pairs, &settings, run))?;
-    Ok((scores.correlations.into_pyarray(py), scores.exhaustive))
+) -> PyResult<Floats<'py>> {
+    let (width, rows) = (rows.as_array().ncols(), rows.as_slice()?);
+    Ok(resources
+        .run(py, |run| resample::subset_sums(rows, width, &sizes, draws, seed, run))?
+        .into_pyarray(py))
 }
 
 #[pyfunction]
@@ -93,8 +164,8 @@ fn bootstrap_ratios<'py>(
 mod _core {
     #[pymodule_export]
     use super::{
-        ConstantError, bootstrap_ratios, cores, fill_condensed, instruction_sets, mantel_scores,
-        signed_sums,
+        ConstantError, bootstrap_ratios, cores, fill_condensed, group_correlations, inspect_square,
+        instruction_sets, item_sums, mantel_scores, signed_sums, subset_sums,
     };
 
     #[pymodule_export]

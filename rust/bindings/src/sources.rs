@@ -57,3 +57,11 @@ impl Source<'_> {
         }
     }
 }
+
+pub fn with_pairs<T>(
+    sources: &[Source],
+    call: impl FnOnce(&[&dyn Pairs]) -> PyResult<T>,
+) -> PyResult<T> {
+    let pairs = sources.iter().map(Source::pairs).collect::<PyResult<Vec<_>>>()?;
+    call(&pairs.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+}

@@ -1,11 +1,15 @@
-//! The Mantel test's scores. The caller derives p-values from them.
+//! Correlations between sources of distances. The caller derives p-values from them.
 
 use crate::error::require;
-use crate::pairs::Pairs;
+use crate::pairs::{Pairs, Subset, pair_count};
 use crate::scale::Scaled;
 use crate::scheme::Scheme;
-use crate::scorer::{direct, rotation};
+pub use crate::scorer::item_sums::ItemSums;
+use crate::scorer::{direct, panel, rotation};
 use crate::{Error, Result, Run};
+
+/// Shuffles of more items than this are scored in float32 panels.
+const DIRECT_ITEMS: usize = 128;
 
 pub struct Settings<'a> {
     pub ranks: bool,
@@ -13,6 +17,8 @@ pub struct Settings<'a> {
     /// A label for each item. Items only trade places with others of their label.
     pub strata: Option<&'a [u32]>,
     pub seed: u64,
+    /// Whether to give the item sums of the first two sources too.
+    pub item_sums: bool,
 }
 
 pub struct Scores {
@@ -20,39 +26,97 @@ pub struct Scores {
     pub correlations: Vec<f64>,
     /// Whether these are all the arrangements there are.
     pub exhaustive: bool,
+    /// Whether they were summed in float32.
+    pub single: bool,
+    pub item_sums: Option<ItemSums>,
 }
 
 /// Permutes the first source against the others.
 pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<Scores> {
-    require(sources.len() >= 2, "A Mantel test needs two sources.")?;
-    let items = sources[0].items();
-    require(items >= 3, "A Mantel test needs three items.")?;
-    let mut sizes =
-        sources.iter().map(|source| source.items()).chain(settings.strata.map(<[u32]>::len));
-    require(sizes.all(|size| size == items), "The sources differ in size.")?;
+    let items = common_size(sources)?;
+    require(
+        settings.strata.is_none_or(|labels| labels.len() == items),
+        "Each item needs one stratum.",
+    )?;
+    let scheme = Scheme::choose(items, settings.strata, settings.permutations, settings.seed);
+    let single = matches!(scheme, Scheme::Shuffles(_)) && items > DIRECT_ITEMS;
+    if single {
+        run.reserve(panel::memory(items))?;
+    }
+    // Roughly the share of the time that finding the scales takes.
+    let scaling = if single { 0.01 } else { 0.3 };
+    let scaled = fit_all(sources, settings.ranks, scaling, run)?;
+    let (permuted, fixed) = (&scaled[0], &scaled[1..]);
+    let Scheme::Shuffles(shuffles) = scheme else {
+        let (correlations, item_sums) = rotation::score(permuted, fixed, settings, run)?;
+        return Ok(Scores { correlations, exhaustive: false, single, item_sums });
+    };
+    let correlations =
+        if single { panel::score } else { direct::score }(permuted, fixed, &shuffles, run)?;
+    run.stage(1.0..1.0);
+    let item_sums =
+        settings.item_sums.then(|| ItemSums::of(permuted, &fixed[0], run)).transpose()?;
+    Ok(Scores { correlations, exhaustive: shuffles.exhaustive, single, item_sums })
+}
 
+pub fn item_sums(sources: &[&dyn Pairs], ranks: bool, run: &Run) -> Result<ItemSums> {
+    common_size(sources)?;
+    let scaled = fit_all(sources, ranks, 0.4, run)?;
+    ItemSums::of(&scaled[0], &scaled[1], run)
+}
+
+/// The correlation inside each group, or NaN where it has none. The groups lie end to end in `members`.
+pub fn group_correlations(
+    sources: &[&dyn Pairs],
+    ranks: bool,
+    mut members: &[u32],
+    sizes: &[usize],
+    run: &Run,
+) -> Result<Vec<f64>> {
+    let items = common_size(sources)?;
+    let fits = sizes.iter().sum::<usize>() == members.len()
+        && members.iter().all(|&item| (item as usize) < items);
+    require(fits, "The groups do not fit the items.")?;
+    let groups: Vec<_> = sizes.iter().filter_map(|&size| members.split_off(..size)).collect();
+    let of_group = |run: &Run, members| {
+        let [x, y] = [0, 1].map(|source| Subset { whole: sources[source], members });
+        item_sums(&[&x, &y], ranks, run).map_or(f64::NAN, |sums| sums.correlation())
+    };
+    let mut correlations = Vec::new();
+    run.fold(
+        groups.chunks(16),
+        sizes.iter().map(|&size| 8 * pair_count(size) + 4096).sum(),
+        || run.serial(),
+        |run, groups| groups.iter().map(|members| of_group(run, members)).collect::<Vec<_>>(),
+        |part| correlations.extend(part),
+    )?;
+    Ok(correlations)
+}
+
+fn common_size(sources: &[&dyn Pairs]) -> Result<usize> {
+    require(sources.len() >= 2, "A correlation needs two sources.")?;
+    let items = sources[0].items();
+    require(items >= 3, "A correlation needs three items.")?;
+    require(sources.iter().all(|source| source.items() == items), "The sources differ in size.")?;
+    Ok(items)
+}
+
+/// Fits the scales in the first `share` of the progress, and leaves the rest to the caller.
+fn fit_all<'a>(
+    sources: &[&'a dyn Pairs],
+    ranks: bool,
+    share: f64,
+    run: &Run,
+) -> Result<Vec<Scaled<'a>>> {
     let mut scaled = Vec::new();
     for (index, &source) in sources.iter().enumerate() {
-        // Roughly each pass's share of the time, for a lexicon.
-        run.stage(if index == 0 { 0.0..0.08 } else { 0.08..0.33 });
-        scaled.push(Scaled::fit(source, settings.ranks, run)?.ok_or(Error::Constant(index))?);
+        run.stage(match index {
+            0 => 0.0..share / 4.0,
+            1 => share / 4.0..share,
+            _ => share..share,
+        });
+        scaled.push(Scaled::fit(source, ranks, run)?.ok_or(Error::Constant(index))?);
     }
-    run.stage(0.33..1.0);
-    let (permuted, fixed) = (&scaled[0], &scaled[1..]);
-    Ok(match Scheme::choose(items, settings.strata, settings.permutations, settings.seed) {
-        Scheme::Rotations => Scores {
-            correlations: rotation::score(
-                permuted,
-                fixed,
-                settings.permutations,
-                settings.seed,
-                run,
-            )?,
-            exhaustive: false,
-        },
-        Scheme::Shuffles(shuffles) => Scores {
-            correlations: direct::score(permuted, fixed, &shuffles, run)?,
-            exhaustive: shuffles.exhaustive,
-        },
-    })
+    run.stage(share..1.0);
+    Ok(scaled)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, sync_channel};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use fearless_simd::Level;
@@ -23,7 +23,9 @@ pub struct Run<'a> {
     memory: &'a (dyn Fn() -> u64 + Sync),
     observer: &'a (dyn Fn(f64) -> bool + Sync),
     pool: OnceLock<ThreadPool>,
-    cancelled: AtomicBool,
+    cancelled: Arc<AtomicBool>,
+    /// Whether this is already on a worker, and so keeps its work there.
+    serial: bool,
     stage: Mutex<Range<f64>>,
     reported: Mutex<Instant>,
 }
@@ -43,10 +45,21 @@ impl<'a> Run<'a> {
             memory,
             observer,
             pool: OnceLock::new(),
-            cancelled: AtomicBool::new(false),
+            cancelled: Arc::default(),
+            serial: false,
             stage: Mutex::new(0.0..1.0),
             reported: Mutex::new(Instant::now()),
         }
+    }
+
+    /// A run for work inside a task, which stops when this one does.
+    pub(crate) fn serial(&self) -> Self {
+        let cancelled = self.cancelled.clone();
+        Self { cancelled, serial: true, ..Self::new(1, self.level, self.memory, self.observer) }
+    }
+
+    pub(crate) fn span(&self) -> Range<f64> {
+        self.stage.lock().map_or(0.0..1.0, |stage| stage.clone())
     }
 
     /// Sets the part of the whole progress that the next passes cover.
@@ -77,10 +90,12 @@ impl<'a> Run<'a> {
         work: impl Fn(&mut State, Task) -> Part + Sync,
         mut merge: impl FnMut(Part),
     ) -> Result<Vec<State>> {
-        if values < INLINE_VALUES {
+        if values < INLINE_VALUES || self.serial {
             let mut state = init();
-            tasks.for_each(|task| merge(work(&mut state, task)));
-            return Ok(vec![state]);
+            tasks
+                .take_while(|_| !self.is_cancelled())
+                .for_each(|task| merge(work(&mut state, task)));
+            return if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(vec![state]) };
         }
         let total = tasks.len();
         let queue = Mutex::new(tasks.enumerate());

@@ -4,6 +4,8 @@ use crate::random::Random;
 
 /// Up to this many items, a transform costs more than it saves.
 const FEW_ITEMS: usize = 32;
+/// The most rotations taken from one order. It bounds the transforms' length, and so memory.
+const MOST_LAGS: usize = 1 << 14;
 
 pub enum Scheme {
     /// Runs of consecutive rotations of random orders.
@@ -13,7 +15,7 @@ pub enum Scheme {
 
 /// Numbered arrangements within strata. Number 0 is the observed one.
 pub struct Shuffles {
-    strata: Vec<Vec<u32>>,
+    pub strata: Vec<Vec<u32>>,
     /// The number of arrangements, the observed one included.
     pub count: usize,
     /// Whether these are all the arrangements, each once, or else random draws.
@@ -59,6 +61,40 @@ impl Shuffles {
                 };
                 order.swap(stratum[last] as usize, stratum[last - back] as usize);
             }
+        }
+    }
+}
+
+/// The arrangements of a test. Slot `s` is orbit `s / lags`, rotated by `s % lags` places.
+pub struct Orbits {
+    pub slots: usize,
+    pub lags: usize,
+    /// The order of the fixed sources. It is random, since a lexicon's own order is not.
+    pub fixed_order: Vec<u32>,
+    /// Uniform over the slots, which is what makes the test exact.
+    pub observed: usize,
+    seed: u64,
+}
+
+impl Orbits {
+    pub fn new(items: usize, permutations: usize, seed: u64) -> Self {
+        let slots = permutations + 1;
+        let lags = slots.div_ceil(slots.div_ceil(items.min(MOST_LAGS)));
+        let mut random = Random::new(seed, 0);
+        Self { slots, lags, fixed_order: random.order(items), observed: random.below(slots), seed }
+    }
+
+    pub fn count(&self) -> usize {
+        self.slots.div_ceil(self.lags)
+    }
+
+    pub fn order(&self, orbit: usize) -> Vec<u32> {
+        if orbit == self.observed / self.lags {
+            let mut order = self.fixed_order.clone();
+            order.rotate_right(self.observed % self.lags);
+            order
+        } else {
+            Random::new(self.seed, orbit as u64 + 1).order(self.fixed_order.len())
         }
     }
 }

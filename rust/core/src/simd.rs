@@ -34,3 +34,16 @@ pub fn choose(name: Option<&str>) -> Result<Level> {
 pub(crate) fn is_wide<S: Simd>(_: S) -> bool {
     S::u8s::LEN == 64
 }
+
+/// The sum of `term` over `values`, in independent lanes so that it vectorises.
+#[inline(always)]
+pub(crate) fn sum(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let mut sums = [0.0; 16];
+    let (chunks, rest) = values.as_chunks::<16>();
+    for chunk in chunks {
+        for (sum, &value) in sums.iter_mut().zip(chunk) {
+            *sum += term(value);
+        }
+    }
+    sums.iter().sum::<f64>() + rest.iter().map(|&value| term(value)).sum::<f64>()
+}

@@ -3,13 +3,18 @@
 mod cosine;
 mod levenshtein;
 mod matrix;
+mod ranking;
+mod subset;
+mod triangle;
 
 use std::ops::Range;
 
 pub use cosine::Cosine;
 use fearless_simd::Level;
 pub use levenshtein::Levenshtein;
-pub use matrix::Matrix;
+pub use matrix::{Matrix, inspect};
+pub(crate) use subset::Subset;
+pub(crate) use triangle::Triangle;
 
 use crate::{Result, Run};
 
@@ -35,11 +40,16 @@ pub trait Pairs: Sync {
     /// Lays the items out in `order`, which may repeat them and is a whole number of blocks long.
     /// Unless `precise`, distances may have the rounding error of float32.
     fn arrange<'a>(&'a self, order: Vec<u32>, precise: bool, level: Level) -> Box<dyn Tiles + 'a>;
+
+    /// Twice the pairs' midranks, if the distances are in memory to be sorted.
+    fn exact_ranks(&self, _: &Run) -> Option<Result<Matrix<'static, u32>>> {
+        None
+    }
 }
 
 pub trait Tiles: Sync {
     /// Writes the distances from one block of rows to one block of columns. A pair's distance must
-    /// not depend on where it falls, or ties would break.
+    /// not depend on where it falls, or ties would break. An item's distance to itself is unused.
     fn fill(&self, row_block: usize, column_block: usize, out: TileMut);
 }
 
@@ -103,70 +113,6 @@ impl Strip {
 /// `order` repeated from `start` until it covers `length` places and ends on a block.
 pub fn cycled(order: &[u32], start: usize, length: usize) -> Vec<u32> {
     order.iter().cycle().skip(start).take(length.next_multiple_of(BLOCK)).copied().collect()
-}
-
-/// The pairs `i < j` of a source, in the items' own order.
-pub struct Triangle<'a> {
-    tiles: Box<dyn Tiles + 'a>,
-    items: usize,
-}
-
-impl<'a> Triangle<'a> {
-    /// Column blocks to a strip: few enough that it stays in the first-level cache.
-    const STRIP_BLOCKS: usize = 4;
-
-    pub fn new(pairs: &'a dyn Pairs, precise: bool, level: Level) -> Self {
-        let items = pairs.items();
-        let order: Vec<u32> = (0..items as u32).collect();
-        Self { tiles: pairs.arrange(cycled(&order, 0, items), precise, level), items }
-    }
-
-    pub fn pairs(&self) -> usize {
-        pair_count(self.items)
-    }
-
-    pub fn row_blocks(&self) -> Range<usize> {
-        0..self.items.div_ceil(BLOCK)
-    }
-
-    /// Calls `visit(i, j, distances from i to j, j + 1, …)` until a block of rows is covered.
-    #[inline(always)]
-    pub fn visit(
-        &self,
-        row_block: usize,
-        strip: &mut Strip,
-        mut visit: impl FnMut(usize, usize, &mut [f64]),
-    ) {
-        let blocks = self.row_blocks().end;
-        for first in (row_block..blocks).step_by(Self::STRIP_BLOCKS) {
-            let last = blocks.min(first + Self::STRIP_BLOCKS);
-            strip.fill(&*self.tiles, row_block, first..last);
-            let (offset, end) = (first * BLOCK, self.items.min(last * BLOCK));
-            for row in 0..BLOCK {
-                let i = row_block * BLOCK + row;
-                let j = offset.max(i + 1);
-                if j < end {
-                    visit(i, j, &mut strip.row(row)[j - offset..end - offset]);
-                }
-            }
-        }
-    }
-
-    /// Gives every distance to `visit` once, in no fixed order, and returns each worker's state.
-    pub fn tally<State: Send>(
-        &self,
-        run: &Run,
-        init: impl Fn() -> State + Sync,
-        visit: impl Fn(&mut State, &[f64]) + Sync,
-    ) -> Result<Vec<State>> {
-        let workers = run.for_each(
-            self.row_blocks(),
-            self.pairs(),
-            || (Strip::default(), init()),
-            |(strip, state), block| self.visit(block, strip, |_, _, values| visit(state, values)),
-        )?;
-        Ok(workers.into_iter().map(|(_, state)| state).collect())
-    }
 }
 
 pub fn pair_count(items: usize) -> usize {

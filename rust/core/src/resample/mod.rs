@@ -2,6 +2,8 @@
 
 mod bootstrap;
 mod sign_flip;
+mod subsets;
 
 pub use bootstrap::bootstrap_ratios;
 pub use sign_flip::signed_sums;
+pub use subsets::subset_sums;

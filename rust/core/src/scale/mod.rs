@@ -8,7 +8,7 @@ use bins::{Bins, Grid, Knots};
 use fearless_simd::Level;
 use moments::Moments;
 
-use crate::pairs::{Pairs, Tiles, Triangle, Values};
+use crate::pairs::{Matrix, Pairs, Tiles, Triangle, Values, pair_count};
 use crate::{Result, Run, condensed};
 
 /// Up to this many items, distances are always taken in float64 and ranked exactly.
@@ -25,7 +25,9 @@ enum Scale {
 
 /// A source with its scale.
 pub struct Scaled<'a> {
-    pairs: &'a dyn Pairs,
+    source: &'a dyn Pairs,
+    /// The distances or their ranks, where they were worked out and kept.
+    held: Option<Box<dyn Pairs>>,
     precise: bool,
     scale: Scale,
     level: Level,
@@ -33,12 +35,13 @@ pub struct Scaled<'a> {
 
 impl<'a> Scaled<'a> {
     /// Gives `None` when all the distances are equal.
-    pub fn fit(pairs: &'a dyn Pairs, ranks: bool, run: &Run) -> Result<Option<Self>> {
-        let mut precise =
-            pairs.items() <= FEW_ITEMS || !matches!(pairs.values(), Values::Continuous { .. });
-        loop {
+    pub fn fit(source: &'a dyn Pairs, ranks: bool, run: &Run) -> Result<Option<Self>> {
+        let held = hold(source, ranks, run)?;
+        let pairs = held.as_deref().unwrap_or(source);
+        let mut precise = !matches!(pairs.values(), Values::Continuous { .. });
+        let scale = loop {
             let triangle = Triangle::new(pairs, precise, run.level);
-            let (scale, trusted) = if ranks {
+            let (scale, trusted) = if ranks && held.is_none() {
                 rank_scale(pairs, &triangle, precise, run)?
             } else {
                 let moments = Moments::of(&triangle, run)?;
@@ -47,22 +50,27 @@ impl<'a> Scaled<'a> {
                 (scale, moments.spread() >= LEAST_FLOAT32_SPREAD)
             };
             if precise || trusted {
-                return Ok(scale.map(|scale| Self { pairs, precise, scale, level: run.level }));
+                break scale;
             }
             precise = true;
-        }
+        };
+        Ok(scale.map(|scale| Self { source, held, precise, scale, level: run.level }))
+    }
+
+    fn pairs(&self) -> &dyn Pairs {
+        self.held.as_deref().unwrap_or(self.source)
     }
 
     pub fn items(&self) -> usize {
-        self.pairs.items()
+        self.source.items()
     }
 
-    pub fn arrange(&self, order: Vec<u32>) -> Box<dyn Tiles + 'a> {
-        self.pairs.arrange(order, self.precise, self.level)
+    pub fn arrange(&self, order: Vec<u32>) -> Box<dyn Tiles + '_> {
+        self.pairs().arrange(order, self.precise, self.level)
     }
 
-    pub fn triangle(&self) -> Triangle<'a> {
-        Triangle::new(self.pairs, self.precise, self.level)
+    pub fn triangle(&self) -> Triangle<'_> {
+        Triangle::new(self.pairs(), self.precise, self.level)
     }
 
     /// Replaces distances with their scaled values.
@@ -85,6 +93,22 @@ impl<'a> Scaled<'a> {
         })?;
         Ok(values)
     }
+}
+
+/// Keeps the distances of a few items, and the exact ranks of whatever is in memory.
+fn hold(source: &dyn Pairs, ranks: bool, run: &Run) -> Result<Option<Box<dyn Pairs>>> {
+    let items = source.items();
+    if let Some(exact) = ranks.then(|| source.exact_ranks(run)).flatten() {
+        return Ok(Some(Box::new(exact?)));
+    }
+    let is_coarse = matches!(source.values(), Values::Discrete { per_unit: 1.0, .. });
+    if items > FEW_ITEMS || is_coarse {
+        return Ok(None);
+    }
+    let mut distances = vec![0.0; pair_count(items)];
+    condensed::fill(source, &mut distances, run)?;
+    let matrix = Matrix::new(distances, items)?;
+    if ranks { hold(&matrix, ranks, run) } else { Ok(Some(Box::new(matrix))) }
 }
 
 /// The scale of ranks, and whether its bins are fine enough.

@@ -3,6 +3,7 @@
 use fearless_simd::dispatch;
 
 use crate::pairs::{Strip, Triangle};
+use crate::simd::sum;
 use crate::{Result, Run};
 
 #[derive(Clone, Copy, Default)]
@@ -54,16 +55,4 @@ impl Moments {
     pub fn factor(&self) -> Option<f64> {
         (self.spread() > 4.0 * f64::EPSILON * self.mean.abs()).then(|| self.squares.sqrt().recip())
     }
-}
-
-#[inline(always)]
-fn sum(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
-    let mut sums = [0.0; 16];
-    let (chunks, rest) = values.as_chunks::<16>();
-    for chunk in chunks {
-        for (sum, &value) in sums.iter_mut().zip(chunk) {
-            *sum += term(value);
-        }
-    }
-    sums.iter().sum::<f64>() + rest.iter().map(|&value| term(value)).sum::<f64>()
 }

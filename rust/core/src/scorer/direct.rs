@@ -1,4 +1,4 @@
-//! Scores each arrangement by its own sum over the pairs.
+//! Scores each arrangement of a few items by its own sum over the pairs.
 
 use crate::pairs::{pair_count, row_start};
 use crate::scale::Scaled;
@@ -16,7 +16,6 @@ pub fn score(
 ) -> Result<Vec<f64>> {
     let items = permuted.items();
     let pairs = pair_count(items);
-    run.reserve(8 * (items * items + (fixed.len() + 1) * pairs) as u64)?;
     let square = square(&permuted.condensed(run)?, items);
     let fixed = fixed.iter().map(|source| source.condensed(run)).collect::<Result<Vec<_>>>()?;
     let mut scores = vec![0.0; shuffles.count * fixed.len()];

@@ -2,4 +2,6 @@
 //! value a fixed source for each arrangement, and the observed arrangement comes first.
 
 pub mod direct;
+pub mod item_sums;
+pub mod panel;
 pub mod rotation;

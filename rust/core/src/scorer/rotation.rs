@@ -11,49 +11,15 @@ use fearless_simd::dispatch;
 use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftPlanner};
 
+use super::item_sums::ItemSums;
+use crate::mantel::Settings;
 use crate::pairs::{BLOCK, Strip, Tiles, cycled, pair_count};
-use crate::random::Random;
 use crate::scale::Scaled;
+use crate::scheme::Orbits;
 use crate::{Result, Run};
 
-/// The most rotations taken from one order. It bounds the transforms' length, and so memory.
-const MOST_LAGS: usize = 1 << 14;
 /// Orbits that share one computation of the fixed sources.
 const ORBITS_A_TASK: usize = 32;
-
-/// The arrangements of a test. Slot `s` is orbit `s / lags`, rotated by `s % lags` places.
-struct Orbits {
-    slots: usize,
-    lags: usize,
-    /// The order of the fixed sources. It is random, since a lexicon's own order is not.
-    fixed_order: Vec<u32>,
-    /// Uniform over the slots, which is what makes the test exact.
-    observed: usize,
-    seed: u64,
-}
-
-impl Orbits {
-    fn new(items: usize, permutations: usize, seed: u64) -> Self {
-        let slots = permutations + 1;
-        let lags = slots.div_ceil(slots.div_ceil(items.min(MOST_LAGS)));
-        let mut random = Random::new(seed, 0);
-        Self { slots, lags, fixed_order: random.order(items), observed: random.below(slots), seed }
-    }
-
-    fn count(&self) -> usize {
-        self.slots.div_ceil(self.lags)
-    }
-
-    fn order(&self, orbit: usize) -> Vec<u32> {
-        if orbit == self.observed / self.lags {
-            let mut order = self.fixed_order.clone();
-            order.rotate_right(self.observed % self.lags);
-            order
-        } else {
-            Random::new(self.seed, orbit as u64 + 1).order(self.fixed_order.len())
-        }
-    }
-}
 
 /// A band of diagonals, a stretch of the circle and a batch of orbits.
 struct Task {
@@ -68,6 +34,7 @@ struct Task {
 #[derive(Default)]
 struct Buffers {
     strip: Strip,
+    unpermuted: Strip,
     fixed: Vec<Vec<Complex64>>,
     permuted: Vec<Complex64>,
     row: Vec<Complex64>,
@@ -78,6 +45,8 @@ struct Buffers {
 struct Scorer<'a> {
     permuted: &'a Scaled<'a>,
     fixed: Vec<(&'a Scaled<'a>, Box<dyn Tiles + 'a>)>,
+    /// The permuted source in the fixed order, when item sums are wanted.
+    unpermuted: Option<Box<dyn Tiles + 'a>>,
     orbits: &'a Orbits,
     items: usize,
     forward: Arc<dyn Fft<f64>>,
@@ -87,12 +56,11 @@ struct Scorer<'a> {
 pub fn score(
     permuted: &Scaled,
     fixed: &[Scaled],
-    permutations: usize,
-    seed: u64,
+    settings: &Settings,
     run: &Run,
-) -> Result<Vec<f64>> {
+) -> Result<(Vec<f64>, Option<ItemSums>)> {
     let items = permuted.items();
-    let orbits = Orbits::new(items, permutations, seed);
+    let orbits = Orbits::new(items, settings.permutations, settings.seed);
     // Wide bands waste less at their slanted edges, and narrow ones share out better.
     let band = if items < 4096 { 2 * BLOCK } else { 4 * BLOCK };
     // Each stretch also reads `lags` places past its end, so it should be several times longer.
@@ -112,6 +80,7 @@ pub fn score(
     let scorer = Scorer {
         permuted,
         fixed: fixed.iter().map(|source| (source, source.arrange(circle()))).collect(),
+        unpermuted: settings.item_sums.then(|| permuted.arrange(circle())),
         orbits: &orbits,
         items,
         forward: FftPlanner::new()
@@ -119,19 +88,23 @@ pub fn score(
         run,
     };
     let mut scores = vec![0.0; orbits.slots * fixed.len()];
+    let mut item_sums = settings.item_sums.then(|| ItemSums::zeros(items));
     run.fold(
         tasks,
         pair_count(items).saturating_mul(4 * orbits.count()),
         Buffers::default,
-        |buffers, task| {
-            (task.orbits.start * orbits.lags * fixed.len(), scorer.score(&task, buffers))
-        },
-        |(start, part)| {
-            scores[start..].iter_mut().zip(part).for_each(|(score, more)| *score += more)
+        |buffers, task| (scorer.score(&task, buffers), task),
+        |((part, sums), task)| {
+            let start = task.orbits.start * orbits.lags * fixed.len();
+            scores[start..].iter_mut().zip(part).for_each(|(score, more)| *score += more);
+            if let (Some(whole), Some(sums)) = (&mut item_sums, sums) {
+                let owners = orbits.fixed_order.iter().cycle().skip(task.places.start);
+                whole.merge(&sums, owners.map(|&item| item as usize));
+            }
         },
     )?;
     (0..fixed.len()).for_each(|source| scores.swap(source, orbits.observed * fixed.len() + source));
-    Ok(scores)
+    Ok((scores, item_sums))
 }
 
 /// The least length of the form 2ᵃ3ᵇ, a ≥ 2, that is at least `least`.
@@ -142,15 +115,37 @@ fn smooth_length(least: usize) -> usize {
 }
 
 impl Scorer<'_> {
-    /// The task's share of the scores of its orbits.
-    fn score(&self, task: &Task, buffers: &mut Buffers) -> Vec<f64> {
-        let Buffers { strip, fixed, permuted, row, sums, scratch } = buffers;
+    /// The task's share of the scores of its orbits, and of the item sums from its first place on.
+    fn score(&self, task: &Task, buffers: &mut Buffers) -> (Vec<f64>, Option<ItemSums>) {
+        let Buffers { strip, unpermuted, fixed, permuted, row, sums, scratch } = buffers;
         let (length, lags, sources) = (self.forward.len(), self.orbits.lags, self.fixed.len());
         let rows = task.diagonals.len().div_ceil(2);
         scratch.resize(self.forward.get_inplace_scratch_len(), Complex64::ZERO);
         fixed.resize(sources, Vec::new());
+        let mut item_sums = None;
         for ((source, tiles), spectra) in self.fixed.iter().zip(fixed.iter_mut()) {
-            shear(source, &**tiles, &task.diagonals, task.places.clone(), length, strip, spectra);
+            let own_tiles = self
+                .unpermuted
+                .as_deref()
+                .filter(|_| task.orbits.start == 0 && item_sums.is_none());
+            for top in task.places.clone().step_by(BLOCK) {
+                let rows = top..task.places.end.min(top + BLOCK);
+                fill_slanted(source, &**tiles, &task.diagonals, &rows, strip);
+                if let Some(tiles) = own_tiles {
+                    fill_slanted(self.permuted, tiles, &task.diagonals, &rows, unpermuted);
+                    let sums = item_sums.get_or_insert_with(|| {
+                        ItemSums::zeros(task.places.len() + task.diagonals.end + 1)
+                    });
+                    self.add_item_sums(task, &rows, unpermuted, strip, sums);
+                }
+                shear(
+                    strip,
+                    &task.diagonals,
+                    top - task.places.start..rows.end - task.places.start,
+                    length,
+                    spectra,
+                );
+            }
             for (index, row) in spectra.chunks_mut(length).take(rows).enumerate() {
                 row[task.places.len()..].fill(Complex64::ZERO);
                 let [real, imaginary] =
@@ -174,15 +169,11 @@ impl Scorer<'_> {
                 task.places.start,
                 turn + task.diagonals.end + 2 * BLOCK,
             );
-            shear(
-                self.permuted,
-                &*self.permuted.arrange(order),
-                &task.diagonals,
-                0..turn,
-                turn,
-                strip,
-                permuted,
-            );
+            let tiles = self.permuted.arrange(order);
+            for rows in (0..turn).step_by(BLOCK).map(|top| top..turn.min(top + BLOCK)) {
+                fill_slanted(self.permuted, &*tiles, &task.diagonals, &rows, strip);
+                shear(strip, &task.diagonals, rows, turn, permuted);
+            }
             sums.clear();
             sums.resize(sources * length, Complex64::ZERO);
             for (index, diagonals) in permuted.chunks(turn).take(rows).enumerate() {
@@ -201,7 +192,30 @@ impl Scorer<'_> {
                 *score = sums[slot % sources * length + slot / sources].re / length as f64;
             }
         }
-        scores
+        (scores, item_sums)
+    }
+
+    fn add_item_sums(
+        &self,
+        task: &Task,
+        rows: &Range<usize>,
+        x: &mut Strip,
+        y: &mut Strip,
+        sums: &mut ItemSums,
+    ) {
+        for (row, place) in rows.clone().enumerate() {
+            // Opposite places meet twice, and count from the first of them.
+            let repeats = 2 * task.diagonals.end == self.items && 2 * place >= self.items;
+            let run = row + 1..row + 1 + task.diagonals.len() - usize::from(repeats);
+            let own = place - task.places.start;
+            sums.add(
+                own,
+                own + task.diagonals.start + 1,
+                &x.row(row)[run.clone()],
+                &y.row(row)[run],
+                self.run.level,
+            );
+        }
     }
 
     /// The diagonal that joins opposite places meets each pair twice, and later ones repeat.
@@ -214,34 +228,37 @@ impl Scorer<'_> {
     }
 }
 
-/// Writes the scaled values of `diagonals` at `places` into rows of `band` that are `pitch` apart.
-/// Both ranges start on a block.
-fn shear(
+/// Fills `strip` so that row `r` has the scaled `diagonals` from column `r + 1` on. Both ranges
+/// start on a block.
+fn fill_slanted(
     source: &Scaled,
     tiles: &dyn Tiles,
     diagonals: &Range<usize>,
+    rows: &Range<usize>,
+    strip: &mut Strip,
+) {
+    let (first, width) =
+        ((rows.start + diagonals.start) / BLOCK, diagonals.len().next_multiple_of(2));
+    strip.fill(tiles, rows.start / BLOCK, first..first + width.div_ceil(BLOCK) + 1);
+    (0..rows.len()).for_each(|row| source.apply(&mut strip.row(row)[row + 1..][..width]));
+}
+
+/// Copies a slanted strip to `places` in each row of `band`, whose rows are `pitch` apart.
+fn shear(
+    strip: &Strip,
+    diagonals: &Range<usize>,
     places: Range<usize>,
     pitch: usize,
-    strip: &mut Strip,
     band: &mut Vec<Complex64>,
 ) {
-    let width = diagonals.len().next_multiple_of(2);
-    if band.len() < width / 2 * pitch {
-        band.resize(width / 2 * pitch, Complex64::ZERO);
+    let rows = diagonals.len().div_ceil(2);
+    if band.len() < rows * pitch {
+        band.resize(rows * pitch, Complex64::ZERO);
     }
-    for top in places.clone().step_by(BLOCK) {
-        let first = (top + diagonals.start) / BLOCK;
-        strip.fill(tiles, top / BLOCK, first..first + width.div_ceil(BLOCK) + 1);
-        let height = BLOCK.min(places.end - top);
-        for row in 0..height {
-            source.apply(&mut strip.row(row)[row + 1..][..width]);
-        }
-        let slant = strip.stride() + 1;
-        for (index, target) in band.chunks_mut(pitch).take(width / 2).enumerate() {
-            let pairs = strip.values()[2 * index + 1..].chunks(slant);
-            for (slot, pair) in target[top - places.start..][..height].iter_mut().zip(pairs) {
-                *slot = Complex64::new(pair[0], pair[1]);
-            }
+    for (index, target) in band.chunks_mut(pitch).take(rows).enumerate() {
+        let pairs = strip.values()[2 * index + 1..].chunks(strip.stride() + 1);
+        for (slot, pair) in target[places.clone()].iter_mut().zip(pairs) {
+            *slot = Complex64::new(pair[0], pair[1]);
         }
     }
 }
@@ -257,6 +274,7 @@ fn add_products(sums: &mut [Complex64], permuted: &[Complex64], fixed: &[Complex
 mod tests {
     use super::*;
     use crate::pairs::{Matrix, row_start};
+    use crate::random::Random;
 
     /// Compares the scores with direct sums, for every `step`-th slot.
     fn check(items: usize, permutations: usize, seed: u64, step: usize) {
@@ -264,14 +282,24 @@ mod tests {
         let mut random = Random::new(seed, 99);
         let values: [Vec<f64>; 3] = [5, 1000, 2]
             .map(|top| (0..pair_count(items)).map(|_| random.below(top) as f64).collect());
-        let matrices = values.each_ref().map(|values| Matrix::new(values, items).unwrap());
+        let matrices = values.each_ref().map(|values| Matrix::new(&values[..], items).unwrap());
         let scaled =
             matrices.each_ref().map(|matrix| Scaled::fit(matrix, false, &run).unwrap().unwrap());
         let condensed = scaled.each_ref().map(|source| source.condensed(&run).unwrap());
         let at = |source: usize, a: u32, b: u32| {
             condensed[source][row_start(items, a.min(b) as usize) + a.abs_diff(b) as usize - 1]
         };
-        let scores = score(&scaled[0], &scaled[1..], permutations, seed, &run).unwrap();
+        let settings = Settings { ranks: false, permutations, strata: None, seed, item_sums: true };
+        let (scores, sums) = score(&scaled[0], &scaled[1..], &settings, &run).unwrap();
+        let expected = ItemSums::of(&scaled[0], &scaled[1], &run).unwrap();
+        assert!(
+            sums.unwrap()
+                .0
+                .concat()
+                .iter()
+                .zip(expected.0.concat())
+                .all(|(a, b)| (a - b).abs() < 1e-13)
+        );
         let orbits = Orbits::new(items, permutations, seed);
         assert_eq!(scores.len(), 2 * (permutations + 1));
         for position in (0..=permutations).step_by(step) {

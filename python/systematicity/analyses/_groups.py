@@ -1,0 +1,91 @@
+"""Groups of words that share an affix, a sequence or a column's value."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+import numpy as np
+
+from .._errors import InputError, check_choice, check_count
+from .._options import Side
+from .._types import Floats, Form, Indices
+from ..lexicon._forms import MOST_SEGMENTS, composed, spelled
+from ..lexicon._ipa import Segmenter
+from ..lexicon._lexicon import Lexicon
+from ..stats._permutation import check_test
+
+Groups = dict[str, Indices]
+EXAMPLES = 5
+
+
+def by_affix(forms: Sequence[Form], length: int, side: Side) -> Groups:
+    check_choice("side", side, get_args(Side))
+    length = check_count("length", length, 1, MOST_SEGMENTS)
+    rows = defaultdict(list)
+    for row, form in enumerate(forms):
+        if len(form) >= length:
+            rows[tuple(form[:length] if side == "prefix" else form[-length:])].append(row)
+    # t + s + a and ts + a would otherwise get one name.
+    glue = "" if len(set(map(spelled, rows))) == len(rows) else " "
+    label = "{}-" if side == "prefix" else "-{}"
+    return {label.format(glue.join(affix)): np.array(members) for affix, members in rows.items()}
+
+
+def grouped(lexicon: Lexicon, length: int, side: Side, by: str | None) -> Groups:
+    if by is None:
+        return by_affix(lexicon.forms, length, side)
+    rows = defaultdict(list)
+    for row, value in enumerate(lexicon.column(by)):
+        if value == value and value not in (None, ""):
+            rows[str(value)].append(row)
+    return {label: np.array(members) for label, members in rows.items()}
+
+
+def by_patterns(lexicon: Lexicon, patterns: Iterable[str]) -> Groups:
+    """`gl-` starts a form, `-mp` ends one, and `-str-` or `str` stands anywhere."""
+    marked = ["\0" + "\0".join(form) + "\0" for form in lexicon.forms]
+    alphabet = set("".join(marked))
+    groups = {}
+    for pattern in map(str.strip, patterns):
+        text = composed(pattern.strip("-–"))
+        if not text.strip():
+            raise InputError(f"{pattern!r} is not a pattern. Write one like gl-, -mp or -str-.")
+        if not set(text.replace(" ", "")) <= alphabet:
+            is_ipa = lexicon.origin.units == "phones"
+            text = (
+                " ".join(map("".join, map(Segmenter(False, False).raw, text.split())))
+                if is_ipa
+                else text.lower()
+            )
+        # Segments may be written together. Spaces say where they divide.
+        body = (
+            "\0".join(map(re.escape, text.split()))
+            if " " in text
+            else "\0?".join(map(re.escape, text))
+        )
+        opens, closes = pattern[0] in "-–", pattern[-1] in "-–"
+        search = re.compile(
+            f"{'^' * (closes and not opens)}\0{body}\0{'$' * (opens and not closes)}"
+        ).search
+        groups[pattern] = np.flatnonzero([search(form) is not None for form in marked])
+    return groups
+
+
+def examples(lexicon: Lexicon, rows: Indices, merits: Floats) -> str:
+    best = rows[np.argsort(-merits, kind="stable")[:EXAMPLES]]
+    return ", ".join(lexicon.words[row] for row in best)
+
+
+def permutations_for(tests: int, permutations: int | None) -> int:
+    """By default, enough that one group alone can pass the correction for `tests`."""
+    return max(9999, 100 * tests - 1) if permutations is None else check_test(permutations)
+
+
+def check_level(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha must be between 0 and 1, not {alpha!r}.")
+
+
+def findings(count: int, tested: int, alpha: float, what: str) -> str:
+    return f"{count or 'none'} of the {tested:,} {what} large enough to test (q ≤ {alpha:g})"

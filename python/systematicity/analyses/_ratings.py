@@ -1,0 +1,174 @@
+"""Do the models agree with people's ratings of how well words sound like their meanings?"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._errors import InputError, sample
+from .._resources import choose_seed
+from .._result import Result, Summary, number
+from .._types import FilePath, Floats
+from ..lexicon._forms import composed
+from ..lexicon._names import SPELLING
+from ..lexicon.wordlists._numbers import numeric_or_text, why_not_numeric
+from ..lexicon.wordlists._plain import from_frame, read_table
+from ..stats._permutation import check_test, pvalue
+from ._phonesthemes import PhonesthemeResult
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+RATING_NAMES = ("rating", "iconicity", "score", "mean", "mean_rating", "rating_mean")
+#: An affix's rating is the mean of at least this many of its words'.
+LEAST_RATED = 3
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Spearman's ρ and its two-sided p, on the `rated` of `total` words or affixes."""
+
+    statistic: float
+    pvalue: float
+    rated: int
+    total: int
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class RatingsResult(Result):
+    title = "Agreement with human ratings"
+
+    words: Agreement
+    affixes: Agreement
+    permutations: int
+    seed: int
+
+    def summary(self) -> Summary:
+        return [
+            (
+                label,
+                f"ρ = {number(part.statistic)}, p = {number(part.pvalue)}, on {part.rated:,} of "
+                f"{part.total:,}",
+            )
+            for label, part in {"words": self.words, "affixes": self.affixes}.items()
+        ]
+
+    def plot(self) -> Figure:
+        from .. import plots
+
+        return plots.bars(
+            {"words": self.words.statistic, "affixes": self.affixes.statistic},
+            "Spearman's ρ with the ratings",
+        )
+
+
+def read_ratings(
+    ratings: FilePath | pd.DataFrame | Mapping[str, float], column: str | None = None
+) -> dict[str, float]:
+    """Each word's mean rating, by its spelling in lower case."""
+    import pandas as pd
+
+    if isinstance(ratings, Mapping | pd.Series):
+        ratings = pd.DataFrame(list(ratings.items()), columns=["word", "rating"])
+    table = (
+        from_frame(ratings)
+        if isinstance(ratings, pd.DataFrame)
+        else read_table(Path(ratings), [*RATING_NAMES, column or "rating"])
+    )
+    word, rating = table.find(SPELLING), table.find(RATING_NAMES, column)
+    if word is None or rating is None:
+        raise InputError(
+            f"{table.source} needs a 'word' and a 'rating' column, but has "
+            f"{sample(table.columns, 20)}. "
+            "Name the ratings with --ratings-column."
+        )
+    values = numeric_or_text(table.columns[rating], table.decimal_commas)
+    if values.dtype == object:
+        raise InputError(
+            f"{table.source}: {rating!r} is not numeric, since {why_not_numeric(values.tolist())}."
+        )
+    gathered = defaultdict(list)
+    for spelling, value in zip(table.columns[word], values.tolist(), strict=True):
+        if math.isfinite(value):
+            gathered[composed(spelling).lower()].append(value)
+    return {spelling: math.fsum(own) / len(own) for spelling, own in gathered.items()}
+
+
+def compare_ratings(
+    result: PhonesthemeResult,
+    ratings: FilePath | pd.DataFrame | Mapping[str, float],
+    *,
+    column: str | None = None,
+    permutations: int = 9999,
+    seed: int | None = None,
+) -> RatingsResult:
+    """Correlate word ratings with the words' information, and with the affixes' scores.
+
+    `result` comes from `phonesthemes`. Both tests permute the ratings among words, because affixes
+    share words and so are not independent.
+    """
+    from scipy.sparse import csr_array
+    from scipy.stats import rankdata
+
+    if not isinstance(result, PhonesthemeResult):
+        raise InputError("compare_ratings takes a result of phonesthemes, then the ratings.")
+    permutations, seed = check_test(permutations), choose_seed(seed)
+    by_word, experiment = read_ratings(ratings, column), result.fit.experiment
+    lexicon = experiment.lexicon
+    values = np.array([by_word.get(word.lower(), np.nan) for word in lexicon.words])
+    rows = np.flatnonzero(np.isfinite(values) & experiment.scored & lexicon.is_distinct())
+    if len(rows) < LEAST_RATED:
+        raise InputError(
+            f"Only {len(rows)} words have a rating. Words: {sample(lexicon.words)}. Rated: "
+            f"{sample(by_word)}."
+        )
+    membership = np.array([np.isin(rows, members) for members in result.members], float).reshape(
+        -1, len(rows)
+    )
+    enough = membership.sum(axis=1) >= LEAST_RATED
+    averaging = csr_array(membership[enough] / membership[enough].sum(axis=1, keepdims=True))
+
+    def agreement(
+        scores: Floats, total: int, ranks_under: Callable[[np.ndarray], Floats]
+    ) -> Agreement:
+        """`ranks_under` gives the ratings' ranks under each row of shuffles."""
+        if len(set(scores)) < 3 or np.ptp(values[rows]) == 0:
+            return Agreement(math.nan, math.nan, len(scores), total)
+        fixed, random = _standardized(rankdata(scores)), np.random.default_rng(seed)
+        correlations = [_standardized(ranks_under(np.arange(len(rows))[None])) @ fixed]
+        for start in range(0, permutations, 64):
+            orders = np.array(
+                [random.permutation(len(rows)) for _ in range(min(64, permutations - start))]
+            )
+            correlations.append(_standardized(ranks_under(orders)) @ fixed)
+        joined = np.concatenate(correlations)
+        return Agreement(
+            float(joined[0]), pvalue(joined, "two-sided", scale=1.0), len(scores), total
+        )
+
+    rated, ranks = values[rows], rankdata(values[rows])
+    return RatingsResult(
+        words=agreement(
+            np.subtract(*result.fit.word_bits())[rows], result.n, lambda orders: ranks[orders]
+        ),
+        affixes=agreement(
+            result.table["score"].to_numpy()[enough],
+            result.tested,
+            lambda orders: rankdata((averaging @ rated[orders].T).T.round(12), axis=1),
+        ),
+        permutations=permutations,
+        seed=seed,
+    )
+
+
+def _standardized(ranks: Floats) -> Floats:
+    centred = ranks - ranks.mean(axis=-1, keepdims=True)
+    scaled: Floats = centred / np.linalg.norm(centred, axis=-1, keepdims=True).clip(1e-300)
+    return scaled

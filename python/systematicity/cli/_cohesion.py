@@ -1,0 +1,30 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import systematicity as sy
+
+from ._local import GROUPING, Grouping
+from ._shared import RUNNING, Input, Running
+
+
+def cohesion(
+    lexicon: Path,
+    /,
+    *,
+    source: Input,
+    patterns: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
+    grouping: Grouping = GROUPING,
+    running: Running = RUNNING,
+) -> None:
+    """Test whether words that share a sequence are close in meaning.
+
+    Args:
+        lexicon: The word list.
+        patterns: Candidates with commas between them, such as gl-,-mp,-str-.
+    """
+    running.show(
+        sy.cohesion(source.read(lexicon), patterns, **asdict(grouping), **running.keywords())
+    )

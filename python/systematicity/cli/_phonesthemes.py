@@ -1,0 +1,60 @@
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import systematicity as sy
+
+from .._options import Side
+from ._shared import RUNNING, Input, Running
+
+
+def phonesthemes(
+    lexicon: Path,
+    /,
+    *,
+    source: Input,
+    given: str = "auto",
+    lengths: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (2, 3),
+    sides: Annotated[tuple[Side, ...], Parameter(consume_multiple=True)] = ("prefix", "suffix"),
+    min_words: int = 21,
+    permutations: int = 100_000,
+    alpha: float = 0.05,
+    ratings: Path | None = None,
+    ratings_column: str | None = None,
+    device: str = "auto",
+    running: Running = RUNNING,
+) -> None:
+    """Find the prefixes and suffixes that are tied to meaning.
+
+    Args:
+        lexicon: The word list.
+        given: A column to control for. "auto" is part of speech, and an empty name is nothing.
+        lengths: The affixes' lengths in segments.
+        sides: Where the affixes stand.
+        min_words: Rarer affixes are not tested.
+        permutations: The number of random sets of words.
+        alpha: The false discovery rate.
+        ratings: A table of people's ratings of words, to compare the scores with.
+        ratings_column: Its column of ratings, if that has no usual name.
+        device: auto, cpu, cuda or another device of PyTorch.
+    """
+    from ..analyses._ratings import read_ratings
+
+    # Read before the training, so that a mistake in the file costs no time.
+    rated = None if ratings is None else read_ratings(ratings, ratings_column)
+    result = sy.phonesthemes(
+        source.read(lexicon),
+        given=given or None,
+        lengths=lengths,
+        sides=sides,
+        min_words=min_words,
+        permutations=permutations,
+        alpha=alpha,
+        device=device,
+        **running.keywords(),
+    )
+    extra = (
+        {} if rated is None else {"ratings": sy.compare_ratings(result, rated, seed=running.seed)}
+    )
+    running.show(result, **extra)
