@@ -7,7 +7,7 @@ export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 .PHONY: demo test lint bench example
 
 demo: .venv/built
-	$(BIN)/systematicity demo
+	$(BIN)/systematicity demo --out systematicity-demo
 
 test: lint
 	cargo test --quiet --package systematicity-core

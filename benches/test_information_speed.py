@@ -6,6 +6,7 @@ import systematicity as sy
 import torch
 from systematicity._resources import Resources
 from systematicity.analyses._experiment import Experiment
+from systematicity.neural._job import Job
 from systematicity.neural._recipe import Recipe
 from systematicity.neural._train import train
 
@@ -69,10 +70,10 @@ def test_the_trainer_alone(race, one_thread):
 @pytest.mark.parametrize(
     "size", [{"embedding": 32, "hidden": 64}, {}], ids=["64_units", "256_units"]
 )
-def test_400_models_on_a_gpu(race, report, size):
+def test_400_models_on_a_gpu(race, report, monkeypatch, size):
     jobs = finnish_jobs(Recipe(**size, epochs=4), refits=38)
-    for job in jobs:
-        job.context()  # Both sides get the principal components for free.
+    contexts = {job: job.context() for job in jobs}
+    monkeypatch.setattr(Job, "context", contexts.get)  # Both sides get the components for free.
     train_plainly(jobs[-1], "cuda")
     race(
         lambda: train(jobs, torch.device("cuda"), Resources()),

@@ -9,7 +9,7 @@ from systematicity.analyses._experiment import Experiment, choose_device
 from systematicity.analyses._fit import fit_models
 from systematicity.analyses._information import summarize
 
-from tests.planted import sampled, with_informative_onsets, with_synonyms
+from tests.planted import with_informative_onsets, with_synonyms
 from tests.real_data import english_monomorphemes, needs_data, northeuralex
 
 pytestmark = needs_data
@@ -30,8 +30,8 @@ def plan(lexicon, seed=0, protocol="default"):
 def small_null_lexicon(seed):
     if seed % 2:
         language = sorted(northeuralex())[seed]
-        return sampled(northeuralex()[language], 400, seed).shuffled(seed)
-    return with_synonyms(sampled(english_monomorphemes(), 300, seed), 0.3, seed).shuffled(seed)
+        return northeuralex()[language].sampled(400, seed).shuffled(seed)
+    return with_synonyms(english_monomorphemes().sampled(300, seed), 0.3, seed).shuffled(seed)
 
 
 def test_false_positives(report):
@@ -45,7 +45,7 @@ def test_false_positives(report):
 
 
 def test_planted_information(report):
-    samples = (sampled(english_monomorphemes(), 5000, seed) for seed in range(10))
+    samples = (english_monomorphemes().sampled(5000, seed) for seed in range(10))
     planted = [with_informative_onsets(lexicon, 0.5, seed) for seed, lexicon in enumerate(samples)]
     results = fit_together([plan(lexicon, seed) for seed, (lexicon, _) in enumerate(planted)])
     shares = np.array([result.mutual_information for result in results]) / [t for _, t in planted]

@@ -1,7 +1,9 @@
 import sys
 
+import numpy as np
 import pytest
 import systematicity as sy
+from scipy.spatial.distance import pdist, squareform
 
 from tests.real_data import DATA, english_monomorphemes, needs_data, russian
 
@@ -69,3 +71,14 @@ def test_command(report, tmp_path):
     call = best_time(lambda: sy.mantel(lexicon))
     report(f"--help {helped:.2f} s (target 0.3 s)")
     report(f"{whole:.2f} s (target 3 × {call:.2f} s + {importing:.2f} s of imports)")
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+@pytest.mark.parametrize(("items", "target"), [(24, 1), (1000, 15), (5000, 50)])
+def test_matrices(race, items, target, method):
+    x, y = (squareform(pdist(points)) for points in np.random.default_rng(0).random((2, items, 5)))
+    race(
+        lambda: sy.stats.mantel(x, y, method=method, permutations=999),
+        rivals.on_each_engine(rivals.scikit_bio_matrices, x, y, method, 999),
+        target,
+    )

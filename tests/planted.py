@@ -42,7 +42,22 @@ def with_synonyms(lexicon, share, seed):
     )
 
 
-def sampled(lexicon, count, seed):
-    return lexicon.select(
-        np.random.default_rng(seed).permutation(len(lexicon)) < count, "not drawn"
-    )
+def linked_by_length(count, seed):
+    """Meanings that tell a word's length, and nothing else about its form."""
+    rng = np.random.default_rng(seed)
+    lengths = rng.integers(2, 9, count)
+    forms = ["".join(rng.choice(list("aeioukptmns"), length)) for length in lengths]
+    vectors = rng.normal(size=(count, 10))
+    vectors[:, 0] += lengths - 5
+    return sy.Lexicon(forms, vectors)
+
+
+def with_phonestheme(lexicon, seed, onset=("ʒ", "w"), words=30):
+    """Gives one new onset to a random word's nearest neighbours in meaning."""
+    units = lexicon.vectors / np.linalg.norm(lexicon.vectors, axis=1, keepdims=True)
+    centre = units[np.random.default_rng(seed).integers(len(lexicon))]
+    related = set(np.argsort(-(units @ centre))[:words])
+    forms = [
+        (*onset, *form[1:]) if row in related else form for row, form in enumerate(lexicon.forms)
+    ]
+    return sy.Lexicon(forms, lexicon.vectors, lexicon.words, lexicon.pos)

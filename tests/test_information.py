@@ -14,7 +14,7 @@ from systematicity.neural import _tuning
 from systematicity.neural._recipe import default_recipe
 
 from .helpers import first, plausible_rejections
-from .planted import sampled, with_informative_onsets, with_synonyms
+from .planted import with_informative_onsets, with_synonyms
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +56,7 @@ def test_the_figures_follow_from_the_table(planted):
 
 def test_shuffled_meanings_are_not_significant(english):
     lexicons = (
-        with_synonyms(sampled(english, 100, seed), 0.4, seed).shuffled(seed) for seed in range(5)
+        with_synonyms(english.sampled(100, seed), 0.4, seed).shuffled(seed) for seed in range(5)
     )
     results = [sy.information(lexicon, seed=0) for lexicon in lexicons]
     assert sum(result.pvalue < 0.05 for result in results) < plausible_rejections(5)

@@ -1,11 +1,14 @@
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 import systematicity as sy
-from scipy.spatial.distance import squareform
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import rankdata
 
-from .helpers import correlation
+from .helpers import correlation, plausible_rejections
 from .real_data import DATA, needs_data
 
 TIED_X = [1, 3, 2, 2, 3, 3, 2, 2, 1, 3]
@@ -65,3 +68,158 @@ def test_published_values(folder, method, statistic, pvalue):
     result = sy.stats.mantel(*map(np.loadtxt, paths), method=method, permutations=199_999, seed=0)
     assert result.statistic == pytest.approx(statistic, abs=5e-7)
     assert result.pvalue == pvalue
+
+
+def points(count, seed, matrices=2):
+    return [pdist(cloud) for cloud in np.random.default_rng(seed).random((matrices, count, 3))]
+
+
+def labelled(condensed, labels="abcdefgh"):
+    return pd.DataFrame(squareform(condensed), list(labels), list(labels))
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+def test_every_kind_of_input_gives_one_result_and_is_left_alone(method):
+    from skbio import DistanceMatrix
+
+    x, y = points(8, 0)
+    order = list("hcafbedg")
+    frame = labelled(y).loc[order, order[::-1]]
+    matrix = DistanceMatrix(labelled(y).loc[order, order].to_numpy(), order)
+    for other in (
+        y,
+        squareform(y),
+        np.asfortranarray(squareform(y)),
+        y.astype("f4"),
+        y.tolist(),
+        frame,
+        matrix,
+    ):
+        before = np.array(other.data if other is matrix else other)
+        result = sy.stats.mantel(labelled(x), other, method=method, permutations=9)
+        assert result.statistic == pytest.approx(correlation(x, y, method), abs=1e-6)
+        assert_array_equal(other.data if other is matrix else other, before)
+
+
+def test_a_frame_agrees_with_itself_in_another_order():
+    frame = labelled(points(8, 0)[0])
+    assert sy.stats.mantel(frame, frame.iloc[::-1, ::-1]).statistic == pytest.approx(1)
+    with pytest.raises(sy.InputError, match=r"Missing: 'h'. Extra: 'z'"):
+        sy.stats.mantel(frame, labelled(points(8, 0)[0], "abcdefgz"))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (np.nan, r"y\[69, 2\] is nan"),
+        (np.inf, r"y\[69, 2\] is inf"),
+        (1, r"not symmetric: y\[2, 69\]"),
+    ],
+)
+def test_a_bad_cell_is_named(change, message):
+    x, y = map(squareform, points(70, 0))
+    y[69, 2] += 1e-15
+    assert sy.stats.mantel(x, y, permutations=9).n == 70
+    y[69, 2] += change
+    with pytest.raises(sy.InputError, match=message):
+        sy.stats.mantel(x, y)
+
+
+@pytest.mark.parametrize(
+    ("y", "options", "message"),
+    [
+        ([1, 2, np.nan, 4, 5, 6], {}, r"y\[0, 3\] is nan"),
+        ([1, 2, 3, 4], {}, "shape"),
+        ([1, 2, 3], {}, "x has 4 and y has 3"),
+        ([2] * 6, {}, "All distances in y are equal"),
+        ([1, 2, 3, 4, 5, 6], {"strata": [1, 1, 2]}, "strata has 3"),
+        ([1, 2, 3, 4, 5, 6], {"strata": [1, 2, 3, 4]}, "one member"),
+        ([1, 2, 3, 4, 5, 6], {"control": [3, 5, 7, 9, 11, 13]}, "collinear with y"),
+        ([1, 2, 3, 4, 5, 6], {"control": [6, 2, 8, 2, 10, 18]}, "collinear with x"),
+    ],
+)
+def test_bad_input(y, options, message):
+    with pytest.raises(sy.InputError, match=message):
+        sy.stats.mantel([3, 1, 4, 1, 5, 9], y, **options)
+
+
+def test_float32_matrices_of_5000_items():
+    x, y = (values.astype(np.float32) for values in points(5000, 0))
+    y += x
+    expected = np.corrcoef(x, y, dtype=np.float64)[0, 1]
+    assert sy.stats.mantel(x, y, permutations=9).statistic == pytest.approx(expected, abs=1e-12)
+
+
+@pytest.mark.parametrize("count", [5, 90, 700])
+@pytest.mark.parametrize("shape", ["even", "skewed", "tied", "close", "signed zeros"])
+def test_ranks_of_matrices_are_exact(shape, count):
+    x, y = points(count, 1)
+    y = {
+        "even": x + y,
+        "skewed": np.exp(90 * (x + y)),
+        "tied": (x + y).round(1),
+        "close": np.where(x > 0.7, 1e6, 1 + 1e-13 * y),
+        "signed zeros": (x - y).round(0) + (x > 1),
+    }[shape]
+    result = sy.stats.mantel(squareform(x), y, method="spearman", permutations=9)
+    assert result.statistic == pytest.approx(correlation(x, y, "spearman"), abs=1e-12)
+
+
+def test_strata_give_all_their_arrangements_and_no_others():
+    x, y = points(6, 0)
+    square = squareform(x)
+    orders = [(*a, *b, 5) for a in permutations(range(3)) for b in permutations([3, 4])]
+    expected = np.array(
+        [correlation(squareform(square[np.ix_(o, o)]), y, "pearson") for o in orders]
+    )
+    result = sy.stats.mantel(x, y, strata=list("AAABBC"), alternative="two-sided")
+    assert_allclose(np.sort(result.null_distribution), np.sort(expected))
+    assert result.excess == pytest.approx(expected[0] - expected.mean())
+    distances = abs(expected - expected.mean())
+    assert result.pvalue == np.mean(distances >= distances[0])
+    by_label = pd.Series(list("CBBAAA"), list("fedcba"))
+    assert sy.stats.mantel(labelled(x, "abcdef"), y, strata=by_label).excess == result.excess
+
+
+@pytest.mark.parametrize("count", [129, 203])
+def test_many_items_in_strata_equal_direct_sums(count, instruction_set):
+    x, y, z = points(count, 0, 3)
+    strata, square = np.arange(count), squareform(x)
+    strata[[50, 128, 77]] = [3, 3, 17]
+    expected = []
+    for three, two in product(permutations([3, 50, 128]), permutations([17, 77])):
+        order = np.arange(count)
+        order[[3, 50, 128, 17, 77]] = [*three, *two]
+        expected.append(partial_correlation(squareform(square[np.ix_(order, order)]), y, z))
+    result = sy.stats.mantel(x, y, strata=strata, control=z)
+    assert_allclose(np.sort(result.null_distribution), np.sort(expected), atol=2e-8)
+    assert result.pvalue == np.mean(np.array(expected) >= expected[0])
+
+
+def partial_correlation(x, y, z):
+    residuals = (values - np.polyval(np.polyfit(z, values, 1), z) for values in (x, y))
+    return correlation(*residuals, "pearson")
+
+
+@pytest.mark.parametrize("count", [12, 60])
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+def test_the_partial_statistic_is_the_correlation_of_residuals(method, count):
+    x, y, z = points(count, 0, 3)
+    inputs = [x + z, y + z, z]
+    expected = partial_correlation(*(map(rankdata, inputs) if method == "spearman" else inputs))
+    assert sy.stats.mantel(*inputs[:2], control=z, method=method).statistic == pytest.approx(
+        expected
+    )
+
+
+def test_level_and_power_of_the_partial_test():
+    def rejections(effect, trials):
+        triples = (points(40, seed, 3) for seed in range(trials))
+        tests = (
+            sy.stats.mantel(x + z, y + z + effect * x, control=z, permutations=199, seed=0)
+            for x, y, z in triples
+        )
+        return sum(test.pvalue <= 0.05 for test in tests)
+
+    assert rejections(0, 400) <= plausible_rejections(400)
+    assert rejections(0.3, 50) >= 45

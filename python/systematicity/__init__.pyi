@@ -15,6 +15,10 @@ from .analyses._mantel import mantel as mantel
 from .analyses._phonesthemes import PhonesthemeResult as PhonesthemeResult
 from .analyses._phonesthemes import phonesthemes as phonesthemes
 from .analyses._ratings import compare_ratings as compare_ratings
+from .analyses._study import Study as Study
+from .analyses._study import analyze as analyze
+from .analyses._survey import SurveyResult as SurveyResult
+from .analyses._survey import survey as survey
 from .analyses._vectors import evaluate_vectors as evaluate_vectors
 from .analyses._vectors import train_vectors as train_vectors
 from .analyses._words import WordScoresResult as WordScoresResult
@@ -23,3 +27,4 @@ from .lexicon._example import example as example
 from .lexicon._lexicon import Lexicon as Lexicon
 from .lexicon._read import read_lexicon as read_lexicon
 from .lexicon._read import read_lexicons as read_lexicons
+from .report._write import write_report as write_report

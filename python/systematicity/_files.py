@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 import re
+import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,3 +46,22 @@ def write_new_table(table: pd.DataFrame, path: Path) -> None:
 def refuse_existing(path: Path) -> None:
     if path.exists():
         raise InputError(f"{path} exists already. Remove it, or choose another name.")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """A run that is killed leaves the old file or the new one, and never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
+    try:
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -7,7 +7,7 @@ from typing import Literal
 Method = Literal["spearman", "pearson"]
 Alternative = Literal["greater", "less", "two-sided"]
 Side = Literal["prefix", "suffix"]
-Protocol = Literal["default", "paper"]
+Protocol = Literal["default", "paper", "paper-folds"]
 Distance = Literal["levenshtein", "normalized"]
 Notation = Literal["auto", "letters", "ipa", "symbols"]
 

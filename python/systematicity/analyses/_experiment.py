@@ -32,6 +32,11 @@ LONGEST_FORM = 200
 RESERVED_PARTS = 2
 
 
+def part_of_speech(lexicon: Lexicon) -> str | None:
+    """The column to control for, if the lexicon has more than one part of speech."""
+    return "pos" if lexicon.pos is not None and lexicon.classes("pos").any() else None
+
+
 def choose_device(name: str) -> torch.device:
     require_extra("neural", "Training language models", "torch")
     from ..neural import _train
@@ -154,7 +159,7 @@ def _check_size(lexicon: Lexicon, given: str | None) -> None:
 def _groups(lexicon: Lexicon, protocol: Protocol) -> Indices:
     concepts = lexicon.concepts
     links = [np.arange(len(lexicon)) if concepts is None else number_labels(concepts)]
-    if protocol != "paper":
+    if protocol == "default":
         links += [number_labels(map(tuple, lexicon.forms)), first_with_vector(lexicon.vectors)]
     groups = linked_groups(links)
     sizes = np.bincount(groups)

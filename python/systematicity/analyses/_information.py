@@ -132,7 +132,7 @@ def information(
     Args:
         lexicon: At least 100 words.
         given: A categorical column, such as "pos", that both models are told.
-        protocol: "paper" gives Pimentel et al.'s folds, model and flips.
+        protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
         null_refits: Refits on shuffled meanings, for a permutation test: 0, or at least 19.
         tune: True for 50 rounds of search, or their number. A sixth of the words go unscored.
         permutations: The number of sign flips.
@@ -174,7 +174,7 @@ def summarize(fit: Fit, permutations: int, threads: int | None) -> InformationRe
     gains = without - within
     estimate = float(gains.mean())
 
-    linked = np.arange(len(lexicon)) if experiment.protocol == "paper" else experiment.groups
+    linked = experiment.groups if experiment.protocol == "default" else np.arange(len(lexicon))
     _, units = np.unique(linked[scored], return_inverse=True)
     totals, sizes = (np.bincount(units, weights).astype(np.float64) for weights in (gains, None))
     flips = sign_flip(

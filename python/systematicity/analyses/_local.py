@@ -70,7 +70,7 @@ class LocalMantelResult(Result, FromLexicon):
             ("cohesive", found("cohesion_qvalue")),
         ]
         if self.tested:
-            random = f"{number(np.nanmean(self.null_distribution))} in random groups"
+            random = f"{number(float(np.nanmean(self.null_distribution)))} in random groups"
             rows.append(
                 (
                     "mean ρ",
@@ -168,11 +168,7 @@ def local_mantel(
     }
     for place, (name, values) in enumerate(columns.items(), 2):
         table.insert(place, name, values)
-    means = (
-        np.ma.average(np.ma.masked_invalid(np.vstack([own[:, 0], drawn])), 1, sizes).filled(np.nan)
-        if tested
-        else np.full(1, np.nan)
-    )
+    means = _weighted_means(np.vstack([own[:, 0], drawn]), sizes)
     return LocalMantelResult(
         table=table.sort_values(
             ["pvalue", "statistic"], ascending=[True, False], ignore_index=True
@@ -194,6 +190,13 @@ def local_mantel(
         seed=seed,
         origin=lexicon.origin,
     )
+
+
+def _weighted_means(correlations: Floats, sizes: Indices) -> Floats:
+    """Each row's mean over the groups that have a correlation."""
+    weights = np.isfinite(correlations) @ sizes
+    means: Floats = np.nan_to_num(correlations) @ sizes / np.where(weights > 0, weights, np.nan)
+    return means
 
 
 def _random_groups(

@@ -23,7 +23,7 @@ from ..stats import subset_means
 from ..stats._permutation import check_test, pvalue, qvalues
 from ..stats._subsets import random_sums
 from . import _groups
-from ._experiment import LONGEST_FORM, Experiment, choose_device
+from ._experiment import LONGEST_FORM, Experiment, choose_device, part_of_speech
 from ._fit import Fit, fit_models
 from ._information import InformationResult, models_of
 
@@ -139,7 +139,7 @@ def phonesthemes(
             {check_count("lengths", size, 1, LONGEST_FORM) for size in np.ravel(lengths).tolist()}
         )
     )
-    sides = [sides] if isinstance(sides, str) else list(dict.fromkeys(sides))
+    sides = list(dict.fromkeys(np.ravel(sides).tolist()))
     for side in sides:
         check_choice("sides", side, get_args(Side))
     min_words = check_count("min_words", min_words, 2, MOST_WORDS)
@@ -196,11 +196,6 @@ def phonesthemes(
         members=tuple(affixes[place].rows for place in table.index),
         origin=origin,
     )
-
-
-def part_of_speech(lexicon: Lexicon) -> str | None:
-    """The column to control for, if the lexicon has more than one part of speech."""
-    return "pos" if lexicon.pos is not None and lexicon.classes("pos").any() else None
 
 
 def _affixes(

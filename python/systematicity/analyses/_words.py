@@ -41,7 +41,7 @@ class WordScoresResult(Result, FromLexicon):
         return [("correlation", whole), ("n", f"{self.n:,}"), *self.origin.summary()]
 
     def preview(self) -> pd.DataFrame:
-        return self.table if self.n <= 20 else self.table.iloc[np.r_[:10, -10:0]]
+        return self.table.drop(self.table.index[10:-10])
 
     def plot(self) -> Figure:
         from .. import plots

@@ -8,12 +8,13 @@ from cyclopts import App, Parameter
 
 import systematicity as sy
 
+from ._analyze import analyze, demo
 from ._cohesion import cohesion
-from ._demo import demo
 from ._information import information
 from ._local import local
 from ._mantel import mantel
 from ._phonesthemes import phonesthemes
+from ._survey import survey
 from ._vectors import vectors
 from ._words import words
 
@@ -27,6 +28,8 @@ app = App(
 )
 COMMANDS: list[Callable[..., None]] = [
     demo,
+    analyze,
+    survey,
     mantel,
     local,
     cohesion,

@@ -24,7 +24,7 @@ def information(
     Args:
         lexicon: The word list.
         given: A categorical column, such as pos, that both models are told.
-        protocol: "paper" gives Pimentel et al.'s folds and model.
+        protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
         null_refits: Refit this often (at least 19) on shuffled meanings.
         tune: Search 50 rounds for each model's settings.
         permutations: The number of sign flips.

@@ -89,6 +89,10 @@ class Running:
     def keywords(self) -> dict[str, Any]:
         return {"seed": self.seed, "threads": self.threads, "progress": sys.stderr.isatty()}
 
+    @staticmethod
+    def note(text: object) -> None:
+        print(text, file=sys.stderr, flush=True)
+
     def show(self, result: "Result", **more: "Result") -> None:
         from .._files import write_new_table
 

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +45,7 @@ def train(
         epochs=epochs,
         **running,
     )
-    print(f"Wrote {count:,} vectors to {out}", file=sys.stderr)
+    Running.note(f"Wrote {count:,} vectors to {out}")
 
 
 @vectors.command

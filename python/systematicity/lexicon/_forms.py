@@ -40,7 +40,7 @@ def as_forms(forms: Iterable[str | Iterable[str]]) -> tuple[Form, ...]:
 
 
 def spelled(form: Form) -> str:
-    return "".join(form)
+    return form if isinstance(form, str) else "".join(form)
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,16 @@ class Encoded:
 
 
 def encode(forms: Sequence[Form]) -> Encoded:
+    offsets = np.cumsum([0, *map(len, forms)], dtype=np.uint32)
+    if all(isinstance(form, str) for form in forms):
+        points = np.frombuffer(
+            "".join(map(spelled, forms)).encode("utf-32-le", "surrogatepass"), "<u4"
+        )
+        present = np.bincount(points) > 0
+        letters = tuple(map(chr, np.flatnonzero(present)))
+        return Encoded(np.cumsum(present, dtype=np.uint32)[points] - 1, offsets, letters)
     segments = list(chain.from_iterable(forms))
     alphabet = tuple(sorted(set(segments)))
     numbers = {segment: number for number, segment in enumerate(alphabet)}
     symbols = np.fromiter(map(numbers.__getitem__, segments), np.uint32, len(segments))
-    return Encoded(symbols, np.cumsum([0, *map(len, forms)], dtype=np.uint32), alphabet)
+    return Encoded(symbols, offsets, alphabet)

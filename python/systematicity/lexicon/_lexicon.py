@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import copy
+import hashlib
+import json
 from collections.abc import Iterable, Mapping, Sized
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -180,6 +182,12 @@ class Lexicon:
         is_first: Mask = first_with_vector(self.vectors) == np.arange(len(self))
         return is_first
 
+    def sampled(self, count: int, seed: int) -> Lexicon:
+        """At most `count` words, drawn at random."""
+        return self.select(
+            np.random.default_rng(seed).permutation(len(self)) < count, "not in the sample"
+        )
+
     def shuffled(self, seed: int | np.random.Generator, strata: Indices | None = None) -> Lexicon:
         """The same forms with the distinct vectors permuted, so that synonyms stay synonyms."""
         shuffled = copy.copy(self)
@@ -198,6 +206,16 @@ class Lexicon:
         donor = np.empty(len(self), np.intp)
         donor[owners[np.argsort(labels, kind="stable")]] = owners[np.lexsort((draws, labels))]
         return donor[first]
+
+    def checksum(self) -> str:
+        """A SHA-256 of everything that an analysis can read."""
+        columns = {name: values.tolist() for name, values in self.columns.items()}
+        text = json.dumps(
+            [self.forms, self.words, columns, self.origin.key, self.vectors.shape], default=str
+        )
+        digest = hashlib.sha256(text.encode())
+        digest.update(self.vectors.data)
+        return digest.hexdigest()
 
     def require_words(self, least: int, purpose: str) -> None:
         if len(self) < least:

@@ -22,8 +22,11 @@ def as_vectors(vectors: ArrayLike) -> Reals:
 
 def has_direction(vectors: Reals) -> Mask:
     """False for rows that are zero or not finite, which have no cosine."""
-    largest = np.maximum(vectors.max(axis=1), -vectors.min(axis=1))
-    usable: Mask = np.isfinite(largest) & (largest >= np.finfo(vectors.dtype).tiny)
+    squares = np.einsum("ij,ij->i", vectors, vectors)
+    usable: Mask = (squares > 0) & (squares < np.inf)
+    # The squares of a sound vector can still overflow or vanish.
+    largest = np.abs(vectors[~usable]).max(axis=1)
+    usable[~usable] = np.isfinite(largest) & (largest >= np.finfo(vectors.dtype).tiny)
     return usable
 
 

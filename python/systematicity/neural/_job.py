@@ -1,7 +1,6 @@
 """One model to train, described without torch."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,22 +46,18 @@ class Projection:
     rows: Indices
     train: Indices
 
-    @cached_property
-    def _basis(self) -> tuple[Reals, Reals, float]:
+    def components(self, recipe: Recipe) -> Reals:
         training = self.vectors[self.rows[self.train]].astype(np.float64)
         mean = training.mean(axis=0)
         training -= mean
         wide = training.shape[1] > len(training)
         variances, axes = np.linalg.eigh(training @ training.T if wide else training.T @ training)
-        kept = np.flatnonzero(variances > 1e-12 * variances[-1])[::-1][:256]
+        kept = np.flatnonzero(variances > 1e-12 * variances[-1])[::-1][: recipe.components]
         axes = training.T @ axes[:, kept] / np.sqrt(variances[kept]) if wide else axes[:, kept]
         # An axis has no sign of its own, and libraries differ in the one they give.
         axes *= np.sign(axes.sum(axis=0))
-        return mean, axes, float(np.sqrt(variances[-1] / len(training))) or 1.0
-
-    def components(self, recipe: Recipe) -> Reals:
-        mean, axes, spread = self._basis
-        axes = axes[:, : recipe.components] * (LEADING_SPREAD / spread if recipe.steering else 1)
+        if recipe.steering and len(kept):
+            axes *= LEADING_SPREAD / np.sqrt(variances[-1] / len(training))
         projected: Reals = (self.vectors[self.rows] - mean) @ axes
         return projected
 

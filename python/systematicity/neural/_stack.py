@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
@@ -28,8 +29,10 @@ def train_stack(
 ) -> list[Model]:
     """The jobs share a recipe and a batch count. `tick` gets the share done, and may raise."""
     recipe = jobs[0].recipe
-    words = Words([job.corpus for job in jobs], [job.context() for job in jobs], device)
-    initial = [initial_weights(job) for job in jobs]
+    # A GPU would otherwise wait for one core to prepare hundreds of models.
+    with ThreadPoolExecutor(1 if device.type == "cpu" else None) as pool:
+        words = Words([job.corpus for job in jobs], list(pool.map(Job.context, jobs)), device)
+        initial = list(pool.map(initial_weights, jobs))
     network = Network(jobs, initial, device)
     trainer = _Trainer(jobs, network, words)
 

@@ -1,7 +1,17 @@
 """Figures, drawn from plain arrays."""
 
 from ._bars import bars
-from ._information import information_by_position
+from ._distances import mean_by_edit_distance
+from ._information import densities, information_by_position, languages_by_family
 from ._tests import group_correlations, null_distribution, spread
 
-__all__ = ["bars", "group_correlations", "information_by_position", "null_distribution", "spread"]
+__all__ = [
+    "bars",
+    "densities",
+    "group_correlations",
+    "information_by_position",
+    "languages_by_family",
+    "mean_by_edit_distance",
+    "null_distribution",
+    "spread",
+]

@@ -21,11 +21,17 @@ class NotebookFigure(Figure):
 
 def canvas(xlabel: str, ylabel: str, height: float = 3.4) -> tuple[Figure, Axes]:
     figure = NotebookFigure(figsize=(6.4, height), layout="constrained")
-    axes = figure.add_subplot()
+    return figure, add_axes(figure, xlabel, ylabel)
+
+
+def add_axes(
+    figure: Figure, xlabel: str, ylabel: str, place: tuple[int, int, int] = (1, 1, 1)
+) -> Axes:
+    axes = figure.add_subplot(*place)
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_xlabel(xlabel, parse_math=False)
     axes.set_ylabel(ylabel, parse_math=False)
-    return figure, axes
+    return axes
 
 
 def legend(figure: Figure) -> None:

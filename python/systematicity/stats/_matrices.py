@@ -93,7 +93,7 @@ def _strata(strata: Any, reference: Labels | None) -> Indices:
         return numbered
     labels = list(map(str, strata.keys()))
     by_position = labels == list(map(str, range(len(labels)))) and set(labels) != set(reference)
-    return numbered if by_position else numbered[_order("strata", labels, reference)]
+    return numbered if by_position else number_labels(numbered[_order("strata", labels, reference)])
 
 
 def _checked(name: str, values: Reals, labels: Labels | None, granted: Resources) -> Matrix:

@@ -37,7 +37,7 @@ pub(crate) fn is_wide<S: Simd>(_: S) -> bool {
 
 /// The sum of `term` over `values`, in independent lanes so that it vectorises.
 #[inline(always)]
-pub(crate) fn sum(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+pub(crate) fn sum<V: Copy>(values: &[V], term: impl Fn(V) -> f64) -> f64 {
     let mut sums = [0.0; 16];
     let (chunks, rest) = values.as_chunks::<16>();
     for chunk in chunks {

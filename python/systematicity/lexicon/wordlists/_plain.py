@@ -50,7 +50,7 @@ def read_table(
 def from_frame(frame: pd.DataFrame) -> Table:
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index()
-    cells = frame.to_numpy(object, na_value=None).T.tolist()
+    cells = frame.to_numpy(object, na_value=float("nan")).T.tolist()
     names = _unique_names("the DataFrame", list(map(str, frame.columns)))
     pairs = list(zip(names, cells, strict=True))
     return Table(

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::{BLOCK, Pairs, TileMut, Tiles, Values};
 use crate::Result;
 use crate::error::require;
-use crate::simd::is_wide;
+use crate::simd::{is_wide, sum};
 
 /// A float32 cosine this near zero may have the wrong sign, and so be clipped by mistake.
 const UNSURE_SIGN: f32 = 5e-7;
@@ -14,7 +14,7 @@ const UNSURE_SIGN: f32 = 5e-7;
 pub struct Cosine<'a, V> {
     vectors: &'a [V],
     width: usize,
-    /// For each vector, a power of two that brings it near length one without rounding, and its
+    /// For each vector, a power of two that keeps its products in range without rounding, and its
     /// squared length after that.
     sizes: Vec<(f64, f64)>,
     /// The least cosine: 0 when clipped, else −1.
@@ -45,10 +45,15 @@ impl<'a, V: Copy + Into<f64> + Sync> Cosine<'a, V> {
         for block in order.chunks(BLOCK) {
             let start = lines.len();
             lines.resize(start + self.width, Line([T::default(); BLOCK]));
-            for (lane, &item) in block.iter().enumerate() {
-                let factor = factor(self.sizes[item as usize]);
-                for (line, &value) in lines[start..].iter_mut().zip(self.vector(item)) {
-                    line.0[lane] = convert(value.into() * factor);
+            // Four lanes at a time make one store of what would be four scattered ones.
+            for (quad, items) in block.as_chunks::<4>().0.iter().enumerate() {
+                let factors = items.map(|item| factor(self.sizes[item as usize]));
+                let vectors = items.map(|item| self.vector(item));
+                for (dimension, line) in (0..self.width).zip(&mut lines[start..]) {
+                    let values: [T; 4] = std::array::from_fn(|at| {
+                        convert(vectors[at][dimension].into() * factors[at])
+                    });
+                    line.0[4 * quad..][..4].copy_from_slice(&values);
                 }
             }
         }
@@ -70,15 +75,14 @@ impl<'a, V: Copy + Into<f64> + Sync> Cosine<'a, V> {
 }
 
 fn size<V: Copy + Into<f64>>(vector: &[V]) -> (f64, f64) {
-    let exponent = vector.iter().map(|&v| (v.into().to_bits() >> 52) as u16 & 0x7FF).max();
-    let scale = f64::from_bits(u64::from(exponent.unwrap_or(0)) << 52).recip();
-    let mut sums = [0.0; 8];
-    for chunk in vector.chunks(8) {
-        for (sum, &value) in sums.iter_mut().zip(chunk) {
-            *sum += (value.into() * scale).powi(2);
-        }
+    let squared = |scale: f64| sum(vector, |value| (value.into() * scale).powi(2));
+    let unscaled = squared(1.0);
+    if (1e-100..1e100).contains(&unscaled) {
+        return (1.0, unscaled);
     }
-    (scale, sums.iter().sum())
+    let exponent = vector.iter().map(|&value| value.into().to_bits() & 0x7FF << 52).max();
+    let scale = f64::from_bits(exponent.unwrap_or(0)).recip();
+    (scale, squared(scale))
 }
 
 /// Squaring first makes this one rounded division, so whole-number vectors keep their exact ties.

@@ -11,7 +11,7 @@ use crate::error::require;
 use crate::{Result, Run};
 
 /// Entries that one task spreads into buckets, and that a bucket holds on average.
-const CHUNK: usize = 1 << 17;
+const CHUNK: usize = 1 << 18;
 const BUCKET: usize = 1 << 13;
 
 /// Twice each pair's midrank, which is a whole number, in condensed order.
@@ -46,7 +46,8 @@ pub fn doubled_ranks<V: Copy + Into<f64> + Sync>(
     };
     run.fold(chunks(), pairs, Vec::new, spread_rows, |chunk| spread.push(chunk))?;
 
-    let ranks: Vec<AtomicU32> = (0..pairs).map(|_| AtomicU32::new(0)).collect();
+    // Zeroed pages are mapped on first use, and so by all the workers at once.
+    let ranks: Vec<AtomicU32> = vec![0; pairs].into_iter().map(AtomicU32::new).collect();
     let pair = |entry: u64| ((entry >> 16) as u16 as usize, entry as u16 as usize);
     let value = |entry: u64| -> f64 {
         let (i, j) = pair(entry);

@@ -78,8 +78,8 @@ impl Bins {
         }
     }
 
-    pub fn count(&self, triangle: &Triangle, run: &Run) -> Result<Vec<u64>> {
-        let add = |counts: &mut Vec<u64>, values: &[f64]| {
+    pub fn count(&self, triangle: &Triangle, run: &Run) -> Result<Vec<i64>> {
+        let add = |counts: &mut Vec<i64>, values: &[f64]| {
             let mut bins = [0; Self::BATCH];
             for batch in values.chunks(Self::BATCH) {
                 dispatch!(run.level, _ => self.locate(batch, &mut bins));

@@ -9,12 +9,14 @@ use fearless_simd::Level;
 use moments::Moments;
 
 use crate::pairs::{Matrix, Pairs, Tiles, Triangle, Values, pair_count};
+use crate::simd::sum;
 use crate::{Result, Run, condensed};
 
 /// Up to this many items, distances are always taken in float64 and ranked exactly.
 const FEW_ITEMS: usize = 256;
 /// The bins in a unit of distance, for continuous values.
-const BINS_PER_UNIT: f64 = (1 << 17) as f64;
+const COARSE_BINS: f64 = (1 << 16) as f64;
+const FINE_BINS: f64 = (1 << 19) as f64;
 /// Below this standard deviation, float32's rounding could show in a correlation.
 const LEAST_FLOAT32_SPREAD: f64 = 0.01;
 
@@ -118,33 +120,41 @@ fn rank_scale(
     precise: bool,
     run: &Run,
 ) -> Result<(Option<Scale>, bool)> {
-    let bins = match pairs.values() {
-        Values::Discrete { max, per_unit } => Bins::Grid(Grid { max, per_unit }),
-        Values::Continuous { max } if !precise => Bins::Grid(Grid { max, per_unit: BINS_PER_UNIT }),
-        _ => Bins::Knots(Knots::sample(pairs, run.level)),
-    };
-    let counts = bins.count(triangle, run)?;
-    let total = triangle.pairs() as f64;
-    let mut below = 0.0;
-    let centred_midrank = |&count: &u64| {
-        below += count as f64;
-        below - (count as f64 + total) / 2.0
+    let in_grid = |max, per_unit| ranks_in(Bins::Grid(Grid { max, per_unit }), triangle, run);
+    match pairs.values() {
+        Values::Discrete { max, per_unit } => in_grid(max, per_unit),
+        Values::Continuous { max } if !precise => {
+            // Errors average out over many pairs, which allows a table that stays in cache.
+            let coarse = if triangle.pairs() < 1 << 18 { 2.0 * COARSE_BINS } else { COARSE_BINS };
+            let (scale, trusted) = in_grid(max, coarse)?;
+            if trusted { Ok((scale, true)) } else { in_grid(max, FINE_BINS) }
+        }
+        _ => ranks_in(Bins::Knots(Knots::sample(pairs, run.level)), triangle, run),
+    }
+}
+
+fn ranks_in(bins: Bins, triangle: &Triangle, run: &Run) -> Result<(Option<Scale>, bool)> {
+    let counts: Vec<f64> =
+        bins.count(triangle, run)?.into_iter().map(|count| count as f64).collect();
+    let (total, mut below, mut squares) = (triangle.pairs() as f64, 0.0, 0.0);
+    let centred_midrank = |&count: &f64| {
+        below += count;
+        let rank = below - (count + total) / 2.0;
+        squares += count * rank * rank;
+        rank
     };
     let mut table: Vec<f64> = counts.iter().map(centred_midrank).collect();
-    let squares: f64 =
-        table.iter().zip(&counts).map(|(rank, &count)| count as f64 * rank * rank).sum();
     let factor = squares.sqrt().recip();
     table.iter_mut().for_each(|rank| *rank *= factor);
-    let trusted = squares > 0.0 && fine_enough(&counts, squares);
+    let trusted = squares > 0.0 && fine_enough(&counts, total, squares);
     Ok(((squares > 0.0).then_some(Scale::Ranks { bins, table }), trusted))
 }
 
 /// Whether tying the values within each bin leaves a correlation right to well under 1e-6. The
 /// last bin holds true ties.
-fn fine_enough(counts: &[u64], squares: f64) -> bool {
-    let inexact = &counts[..counts.len() - 1];
-    let lost_squares: f64 = inexact.iter().map(|&c| ((c as f64).powi(3) - c as f64) / 12.0).sum();
-    let standard_error = (lost_squares / squares / counts.iter().sum::<u64>() as f64).sqrt();
-    let fullest = inexact.iter().max().copied().unwrap_or(0);
-    standard_error < 1.5e-7 && fullest <= inexact.iter().sum::<u64>() / 1000
+fn fine_enough(counts: &[f64], total: f64, squares: f64) -> bool {
+    let (inexact, tied) = counts.split_at(counts.len() - 1);
+    let lost_squares = sum(inexact, |count| count * count * count - count) / 12.0;
+    let crowd = (total - tied[0]) / 1000.0;
+    (lost_squares / squares / total).sqrt() < 1.5e-7 && inexact.iter().all(|&count| count <= crowd)
 }

@@ -62,7 +62,7 @@ pub fn score(
     let items = permuted.items();
     let orbits = Orbits::new(items, settings.permutations, settings.seed);
     // Wide bands waste less at their slanted edges, and narrow ones share out better.
-    let band = if items < 4096 { 2 * BLOCK } else { 4 * BLOCK };
+    let band = (items / 384).clamp(2, 4) * BLOCK;
     // Each stretch also reads `lags` places past its end, so it should be several times longer.
     let stretch =
         items.div_ceil(items.div_ceil((3 * orbits.lags).max(4096))).next_multiple_of(BLOCK);

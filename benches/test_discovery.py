@@ -1,0 +1,51 @@
+"""False discoveries on shuffled meanings, and power on a planted phonestheme."""
+
+from collections import Counter
+
+import systematicity as sy
+
+from tests.planted import with_phonestheme, with_synonyms
+from tests.real_data import english_monomorphemes, needs_data, northeuralex
+
+pytestmark = needs_data
+
+
+def null_lexicon(seed):
+    """NorthEuraLex has its own synonyms, and half of the English samples are given some."""
+    if seed % 2:
+        return northeuralex()[sorted(northeuralex())[seed % 107]].shuffled(seed)
+    english = english_monomorphemes().sampled(1500 if seed % 4 else 1200, seed)
+    return (english if seed % 4 else with_synonyms(english, 0.25, seed)).shuffled(seed)
+
+
+def test_false_phonesthemes(report):
+    runs, tested = Counter(), 0
+    for seed in range(40):
+        table = sy.phonesthemes(null_lexicon(seed), seed=seed).table
+        tested += len(table)
+        for column in ("pvalue", "paper_pvalue", "swap_pvalue"):
+            runs[column] += bool((sy.stats.qvalues(table[column]) <= 0.05).any())
+    report(f"lexicons with a discovery, of 40 with {tested} affixes in all: {dict(runs)}")
+
+
+def test_false_pockets(report):
+    runs = Counter()
+    for seed in range(200):
+        result = sy.local_mantel(null_lexicon(seed), seed=seed)
+        runs["local tests"] += bool(result.table.significant.any())
+        runs["local tests without correction"] += bool((result.table.pvalue <= 0.05).any())
+        runs["cohesion"] += bool((result.table.cohesion_qvalue <= 0.05).any())
+        runs["against random groups"] += result.pvalue <= 0.05
+    report(f"lexicons with a discovery, of 200: {dict(runs)}")
+
+
+def test_planted_phonestheme(report):
+    runs = Counter()
+    for seed in range(10):
+        lexicon = with_phonestheme(english_monomorphemes().sampled(2000, seed), seed)
+        found = sy.phonesthemes(lexicon, seed=seed).table.query("significant").affix
+        runs["phonesthemes"] += bool(found.str.startswith("ʒw").any())
+        runs["cohesion"] += "ʒw-" in set(
+            sy.cohesion(lexicon, seed=seed).table.query("significant").group
+        )
+    report(f"found, of 10: {dict(runs)}")

@@ -1,0 +1,142 @@
+"""Measures languages on this machine's cores, on a GPU, or on a Dask cluster."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .. import _core
+from .._errors import InputError, require_extra
+from .._options import Protocol
+from .._resources import Resources
+from ..lexicon._lexicon import Lexicon
+from ._experiment import Experiment, choose_device, part_of_speech
+from ._fit import Fit, fit_models
+from ._information import summarize
+from ._mantel import mantel
+
+Row = dict[str, Any]
+#: A language's row, or why it has none.
+Outcomes = dict[str, Row | str]
+MEASURES = ("entropy", "mutual_information", "uncertainty_coefficient", "cohens_d", "pvalue")
+#: Words that a GPU trains on at once.
+GPU_WORDS = 30_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    protocol: Protocol
+    permutations: int
+    seed: int
+
+
+def measure(
+    lexicons: Mapping[str, Lexicon], settings: Settings, device: str, threads: int | None
+) -> Outcomes:
+    """Trains these languages together. One that fails does not stop the others."""
+    outcomes: Outcomes = {}
+    plans: dict[str, list[Experiment]] = {}
+    for name, lexicon in lexicons.items():
+        try:
+            conditions = dict.fromkeys([None, part_of_speech(lexicon)])
+            plans[name] = [
+                Experiment.plan(lexicon, given, settings.protocol, settings.seed)
+                for given in conditions
+            ]
+        except InputError as error:
+            outcomes[name] = str(error)
+    try:
+        experiments = [experiment for own in plans.values() for experiment in own]
+        fits = iter(fit_models(experiments, choose_device(device), Resources(threads)))
+    except (RuntimeError, MemoryError) as error:
+        return outcomes | dict.fromkeys(plans, f"Training failed: {error!r}")
+    for name, own in plans.items():
+        try:
+            outcomes[name] = _row([next(fits) for _ in own], settings, threads)
+        except InputError as error:
+            outcomes[name] = str(error)
+    return outcomes
+
+
+def _row(fits: list[Fit], settings: Settings, threads: int | None) -> Row:
+    experiment = fits[0].experiment
+    row: Row = {"n": len(experiment.lexicon)}
+    for suffix, fit in zip(("", "_given_pos"), fits, strict=False):
+        result = summarize(fit, settings.permutations, threads)
+        row |= {name + suffix: getattr(result, name) for name in MEASURES}
+        row[f"low{suffix}"], row[f"high{suffix}"] = result.interval
+    test = mantel(experiment.lexicon, seed=settings.seed, threads=threads)
+    return row | {
+        "mantel_statistic": test.statistic,
+        "mantel_pvalue": test.pvalue,
+        "note": " ".join(experiment.notes()),
+    }
+
+
+def measure_all(
+    lexicons: Mapping[str, Lexicon],
+    settings: Settings,
+    device: str,
+    threads: int | None,
+    scheduler: str | None,
+) -> Iterator[Outcomes]:
+    """Gives outcomes as they are ready."""
+    if not lexicons:
+        return
+    # The largest go first, so that no core is left with a long one at the end.
+    ordered = [
+        {name: lexicons[name]} for name in sorted(lexicons, key=lambda name: -len(lexicons[name]))
+    ]
+    workers = threads or _core.cores()
+    if scheduler is not None:
+        yield from _on_cluster(ordered, settings, device, scheduler)
+    elif choose_device(device).type != "cpu":
+        yield from (measure(part, settings, device, threads) for part in _gathered(ordered))
+    elif min(workers, len(ordered)) == 1:
+        yield from (measure(one, settings, device, threads) for one in ordered)
+    else:
+        require_extra("neural", "A survey", "joblib")
+        from joblib import Parallel, delayed
+
+        # Processes, because the trainer's small steps would make many threads queue for Python.
+        parallel = Parallel(
+            min(workers, len(ordered)),
+            return_as="generator_unordered",
+            batch_size=1,
+            max_nbytes=None,
+        )
+        yield from parallel(
+            delayed(measure)(one, settings, device, max(1, workers // len(ordered)))
+            for one in ordered
+        )
+
+
+def _gathered(ordered: list[dict[str, Lexicon]]) -> Iterator[dict[str, Lexicon]]:
+    part: dict[str, Lexicon] = {}
+    for one in ordered:
+        part |= one
+        if sum(map(len, part.values())) >= GPU_WORDS or one is ordered[-1]:
+            yield part
+            part = {}
+
+
+def _on_cluster(
+    ordered: list[dict[str, Lexicon]], settings: Settings, device: str, scheduler: str
+) -> Iterator[Outcomes]:
+    require_extra("cluster", "A survey on a cluster", "distributed")
+    from distributed import Client, as_completed
+
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"There is no Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        # Each task carries its lexicon, so workers need no disk and a lost one loses nothing.
+        tasks = {
+            client.submit(measure, one, settings, device, 1, pure=False): one for one in ordered
+        }
+        for task in as_completed(tasks, loop=client.loop):
+            yield (
+                task.result()
+                if task.status != "error"
+                else dict.fromkeys(tasks[task], repr(task.exception()))
+            )

@@ -1,0 +1,278 @@
+"""Is systematicity found across languages? Pimentel et al.'s (2019) section 5.2."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import pandas as pd
+
+from .. import _core
+from .._errors import InputError, check_choice, check_count, sample
+from .._files import write_atomically
+from .._options import Protocol
+from .._resources import choose_seed, resources
+from .._result import Result, Summary, number
+from .._types import FilePath, Floats, Progress
+from ..lexicon._lexicon import MOST_WORDS, Lexicon, check_lexicon
+from ..lexicon._origin import Origin
+from ..stats import qvalues, sign_flip
+from ..stats._permutation import check_test
+from ._experiment import LEAST_WORDS
+from ._groups import check_level
+from ._languages import Outcomes, Row, Settings, measure_all
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SAVED_FORMAT = 1
+CONDITIONS = {"": "no control", "_given_pos": "given part of speech"}
+
+
+@dataclass(frozen=True)
+class Overall:
+    """One condition across languages. The p-values are twice the upper tail of sign flips."""
+
+    languages: int
+    significant: int
+    mutual_information: float
+    uncertainty_coefficient: float
+    cohens_d: float
+    pvalue: float
+    #: The test of the families' means. It is None unless every language has a family.
+    families: int | None
+    family_pvalue: float | None
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class SurveyResult(Result):
+    title = "Systematicity across languages"
+
+    table: pd.DataFrame
+    overall: dict[str, Overall]
+    #: Why each language that has no row failed.
+    failed: dict[str, str]
+    origins: dict[str, Origin]
+    checksums: dict[str, str]
+    protocol: Protocol
+    words: int | None
+    permutations: int
+    alpha: float
+    seed: int
+
+    @property
+    def left_out(self) -> pd.DataFrame:
+        tables = {name: origin.left_out_table() for name, origin in self.origins.items()}
+        return pd.concat(tables, names=["language"]).reset_index(0).reset_index(drop=True)
+
+    def summary(self) -> Summary:
+        rows = []
+        for label, part in self.overall.items():
+            families = (
+                ""
+                if part.family_pvalue is None
+                else f", {number(part.family_pvalue)} over {part.families} families"
+            )
+            means = f"{part.mutual_information:.4f} bits, {part.uncertainty_coefficient:.2%}"
+            rows += [
+                (
+                    label,
+                    f"{part.significant} of {part.languages} languages (q ≤ {self.alpha:g}); means "
+                    f"{means}",
+                ),
+                ("", f"overall p = {number(part.pvalue)} over languages{families}"),
+            ]
+        rows += [("models", f"{self.protocol} protocol, seed {self.seed}")]
+        rows += [row for row in next(iter(self.origins.values())).summary() if row[0] == "form"]
+        return rows + [("failed", f"{name}: {reason}") for name, reason in self.failed.items()]
+
+    def preview(self) -> pd.DataFrame:
+        shown = ["language", "n", "entropy", "mutual_information", "qvalue", "mantel_statistic"]
+        return self.table[shown].head(120)
+
+    def plot(self) -> Figure:
+        from .. import plots
+
+        measures = {
+            "Mutual information (bits per phone)": "mutual_information",
+            "Uncertainty coefficient": "uncertainty_coefficient",
+        }
+        return plots.densities(
+            {label: _by_condition(self.table, name) for label, name in measures.items()}
+        )
+
+    def plot_families(self) -> Figure:
+        from .. import plots
+
+        groups = sorted(self.table.groupby("family"), key=lambda group: -len(group[1]))
+        families = {
+            f"{name or 'unknown'!s} ({len(rows)})": _by_condition(rows, "mutual_information")
+            for name, rows in groups
+        }
+        return plots.languages_by_family(families, "Mutual information (bits per phone)")
+
+
+def _by_condition(table: pd.DataFrame, name: str) -> dict[str, Floats]:
+    return {
+        label: table[name + suffix].dropna().to_numpy()
+        for suffix, label in CONDITIONS.items()
+        if name + suffix in table
+    }
+
+
+def survey(
+    lexicons: Mapping[str, Lexicon],
+    *,
+    out: FilePath | None = None,
+    exclude: Iterable[str] = (),
+    equalize: bool | int = False,
+    protocol: Protocol = "default",
+    permutations: int = 100_000,
+    alpha: float = 0.05,
+    device: str = "auto",
+    scheduler: str | None = None,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: Progress = False,
+) -> SurveyResult:
+    """Estimate mutual information, with and without part of speech, and ρ, for each language.
+
+    Args:
+        lexicons: By language, as `read_lexicons` gives them.
+        out: A folder where each language is saved as it finishes. A run with the same inputs and
+            settings, the seed included, takes up from there.
+        exclude: Languages to leave out.
+        equalize: Sample each language down to this many words, or for True to the smallest's.
+        protocol: As for `information`.
+        permutations: The number of sign flips.
+        alpha: The false discovery rate across languages.
+        device: As for `information`.
+        scheduler: The address of a Dask scheduler, whose workers then do the training.
+        seed: Repeats a run. When None, one is drawn and recorded.
+        threads: By default, every core.
+        progress: True for a bar, or a function that takes the share done.
+    """
+    check_choice("protocol", protocol, get_args(Protocol))
+    check_level(alpha)
+    settings = Settings(protocol, check_test(permutations), choose_seed(seed))
+    chosen, words = _choose(lexicons, exclude, equalize, settings.seed)
+    checksums = {name: lexicon.checksum() for name, lexicon in chosen.items()}
+    paths = (
+        {}
+        if out is None
+        else {
+            name: _saved_path(Path(out), checksum, settings) for name, checksum in checksums.items()
+        }
+    )
+    outcomes: Outcomes = {name: kept for name, path in paths.items() if (kept := _saved_row(path))}
+    outcomes |= {
+        name: f"It has under {words:,} words."
+        for name in chosen
+        if words and len(chosen[name]) < words
+    }
+    remaining = {name: lexicon for name, lexicon in chosen.items() if name not in outcomes}
+    with resources("Languages", threads, progress) as granted:
+        for finished in measure_all(remaining, settings, device, granted.threads, scheduler):
+            for name, row in finished.items():
+                if paths and not isinstance(row, str):
+                    saved = {"format_version": SAVED_FORMAT, "language": name, "row": row}
+                    write_atomically(paths[name], json.dumps(saved, indent=1).encode())
+            outcomes |= finished
+            granted.tell(len(outcomes.keys() & remaining) / len(remaining))
+
+    failed = {name: reason for name in chosen if isinstance(reason := outcomes[name], str)}
+    if len(failed) == len(chosen):
+        raise InputError(
+            "No language could be measured. {}: {}".format(*next(iter(failed.items())))
+        )
+    table = pd.DataFrame(
+        {"language": name, "family": str(next(iter(lexicon.columns.get("family", ())), "")), **row}
+        for name, lexicon in chosen.items()
+        if not isinstance(row := outcomes[name], str)
+    )
+    for name in [column for column in table.columns if "pvalue" in column]:
+        table.insert(
+            list(table.columns).index(name) + 1,
+            name.replace("pvalue", "qvalue"),
+            qvalues(table[name]),
+        )
+    return SurveyResult(
+        table=table,
+        overall={
+            label: _overall(table, suffix, alpha, settings)
+            for suffix, label in CONDITIONS.items()
+            if f"pvalue{suffix}" in table
+        },
+        failed=failed,
+        origins={name: lexicon.origin for name, lexicon in chosen.items()},
+        checksums=checksums,
+        words=words,
+        alpha=alpha,
+        **asdict(settings),
+    )
+
+
+def _choose(
+    lexicons: Mapping[str, Lexicon], exclude: Iterable[str], equalize: bool | int, seed: int
+) -> tuple[dict[str, Lexicon], int | None]:
+    if not isinstance(lexicons, Mapping):
+        raise InputError("survey takes a dict of lexicons by language, as read_lexicons gives.")
+    excluded = {exclude} if isinstance(exclude, str) else set(exclude)
+    if unknown := sorted(excluded - set(lexicons)):
+        raise InputError(
+            f"There is no language {sample(unknown)} to exclude, among {sample(lexicons, 20)}."
+        )
+    chosen = {name: lexicon for name, lexicon in lexicons.items() if name not in excluded}
+    if not chosen:
+        raise InputError("No language is left to survey.")
+    for lexicon in chosen.values():
+        check_lexicon(lexicon)
+    if not equalize:
+        return chosen, None
+    smallest = min(
+        (size for size in map(len, chosen.values()) if size >= LEAST_WORDS), default=LEAST_WORDS
+    )
+    words = (
+        smallest if equalize is True else check_count("equalize", equalize, LEAST_WORDS, MOST_WORDS)
+    )
+    return {name: lexicon.sampled(words, seed) for name, lexicon in chosen.items()}, words
+
+
+def _saved_path(out: Path, checksum: str, settings: Settings) -> Path:
+    """Named by all that decides the row, so that a change never meets an old result."""
+    key = json.dumps([SAVED_FORMAT, _core.__version__, checksum, asdict(settings)])
+    return out / "languages" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+
+
+def _saved_row(path: Path) -> Row | None:
+    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+        return dict(json.loads(path.read_bytes())["row"])
+    return None
+
+
+def _overall(table: pd.DataFrame, suffix: str, alpha: float, settings: Settings) -> Overall:
+    rows = table.dropna(subset=f"pvalue{suffix}")
+    estimates = rows[f"mutual_information{suffix}"]
+
+    def test(values: pd.Series[float]) -> float:
+        flips = sign_flip(
+            values, permutations=settings.permutations, alternative="greater", seed=settings.seed
+        )
+        return min(1.0, 2 * flips.pvalue)
+
+    families = estimates.groupby(rows["family"]).mean() if all(rows["family"]) else None
+    return Overall(
+        languages=len(rows),
+        significant=int((rows[f"qvalue{suffix}"] <= alpha).sum()),
+        mutual_information=float(estimates.mean()),
+        uncertainty_coefficient=float(rows[f"uncertainty_coefficient{suffix}"].mean()),
+        cohens_d=float(rows[f"cohens_d{suffix}"].mean()),
+        pvalue=test(estimates),
+        families=None if families is None else len(families),
+        family_pvalue=None if families is None else test(families),
+    )

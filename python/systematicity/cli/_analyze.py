@@ -1,0 +1,63 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import systematicity as sy
+
+from ._shared import RUNNING, Input, Running
+
+
+def analyze(
+    lexicon: Path,
+    /,
+    *,
+    source: Input,
+    out: Path,
+    permutations: int = 9999,
+    device: str = "auto",
+    running: Running = RUNNING,
+) -> None:
+    """Run the whole study, and write a report.
+
+    Args:
+        lexicon: The word list.
+        out: The folder for report.html, results.json, tables and figures.
+        permutations: The size of the main Mantel test's null distribution.
+        device: auto, cpu, cuda or another device of PyTorch.
+    """
+    options = {"permutations": permutations, "device": device}
+    _run(
+        source.read(lexicon),
+        out,
+        running,
+        options,
+        inputs=[lexicon, source.vectors],
+        settings=asdict(source) | options,
+    )
+
+
+def demo(*, out: Path | None = None, running: Running = RUNNING) -> None:
+    """Run the whole study on the bundled English lexicon.
+
+    Args:
+        out: A folder for report.html, results.json, tables and figures.
+    """
+    _run(sy.example(), out, running, {})
+
+
+def _run(
+    lexicon: "sy.Lexicon",
+    out: Path | None,
+    running: Running,
+    options: dict[str, Any],
+    **record: Any,
+) -> None:
+    from ..report._write import check_folder
+
+    if out:
+        check_folder(out)
+    announce = None if running.as_json else lambda result: print(result, end="\n\n", flush=True)
+    study = sy.analyze(lexicon, on_result=announce, **options, **running.keywords())
+    page = sy.write_report(study, out, **record) if out else None
+    running.show(study)
+    running.note(f"The report is {page}" if page else "Add --out FOLDER for a report with figures.")

@@ -1,0 +1,66 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from cyclopts import Parameter
+
+import systematicity as sy
+
+from .._options import Protocol
+from ._shared import RUNNING, Running, WordList
+
+
+def survey(
+    word_list: Path,
+    /,
+    *,
+    source: Annotated[WordList, Parameter(name="*", group="Input")],
+    out: Path,
+    languages: str | None = None,
+    exclude: str | None = None,
+    equalize: bool = False,
+    words: int | None = None,
+    protocol: Protocol = "default",
+    permutations: int = 100_000,
+    alpha: float = 0.05,
+    device: str = "auto",
+    scheduler: str | None = None,
+    running: Running = RUNNING,
+) -> None:
+    """Measure many languages, and write a report. A run that was stopped resumes.
+
+    Args:
+        word_list: A word list of several languages, aligned by concept.
+        out: The folder for each language's result and the report.
+        languages: Only these, with commas between them.
+        exclude: Not these.
+        equalize: Sample each language down to the smallest's size.
+        words: Sample each language down to this size.
+        protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
+        permutations: The number of sign flips.
+        alpha: The false discovery rate across languages.
+        device: auto, cpu, cuda or another device of PyTorch.
+        scheduler: The address of a Dask scheduler to run on.
+    """
+    from ..report._write import check_folder
+
+    check_folder(out)
+    chosen, excluded = (
+        [name.strip() for name in names.split(",")] if names else None
+        for names in (languages, exclude)
+    )
+    lexicons = sy.read_lexicons(word_list, source.vectors, languages=chosen, **source.reading())
+    options: dict[str, Any] = {
+        "exclude": excluded or (),
+        "equalize": words or equalize,
+        "protocol": protocol,
+        "permutations": permutations,
+        "alpha": alpha,
+        "device": device,
+    }
+    filtered = {name: source.filtered(lexicon) for name, lexicon in lexicons.items()}
+    result = sy.survey(filtered, out=out, scheduler=scheduler, **options, **running.keywords())
+    settings = asdict(source) | options | {"languages": chosen}
+    page = sy.write_report(result, out, inputs=[word_list, source.vectors], settings=settings)
+    running.show(result)
+    running.note(f"The report is {page}")

@@ -1,0 +1,55 @@
+"""An output folder, in which only files that we wrote, and nobody changed, are replaced."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from .._errors import InputError
+from .._files import file_checksum, write_atomically
+
+MANIFEST = ".systematicity.json"
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        #: The checksums that each file of ours may have.
+        self.written: dict[str, list[str]] = {}
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            self.written = dict(json.loads((path / MANIFEST).read_bytes())["files"])
+
+    def check(self, names: Iterable[str]) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        for name in names:
+            if (self.path / name).exists() and not self._is_ours(name):
+                raise InputError(
+                    f"{self.path / name} was not written by systematicity, or has been changed "
+                    "since. "
+                    "Move it, or choose another folder."
+                )
+
+    def write(self, files: Mapping[str, bytes], possible: Iterable[str]) -> None:
+        """Writes `files`, and removes an earlier run's other files among the `possible` names."""
+        self.check(files)
+        stale = [name for name in possible if name not in files and self._is_ours(name)]
+        new = {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
+        # Recorded first, so that a run killed halfway still knows both old and new files as ours.
+        self._record(
+            self.written | {name: self.written.get(name, []) + sums for name, sums in new.items()}
+        )
+        for name, content in files.items():
+            write_atomically(self.path / name, content)
+        for name in stale:
+            (self.path / name).unlink()
+        self._record(new)
+
+    def _is_ours(self, name: str) -> bool:
+        file = self.path / name
+        return name in self.written and file.is_file() and file_checksum(file) in self.written[name]
+
+    def _record(self, files: Mapping[str, list[str]]) -> None:
+        write_atomically(
+            self.path / MANIFEST, json.dumps({"format_version": 1, "files": files}).encode()
+        )

@@ -1,0 +1,148 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import systematicity as sy
+import torch
+from numpy.testing import assert_allclose
+from scipy import stats
+from systematicity.lexicon._example import DATA
+from systematicity.neural._model import onset_bits
+
+from .helpers import first
+from .planted import with_phonestheme, with_synonyms
+
+
+def backwards(lexicon):
+    return sy.Lexicon(
+        [form[::-1] for form in lexicon.forms], lexicon.vectors, lexicon.words, lexicon.pos
+    )
+
+
+@pytest.fixture(scope="module")
+def study(english):
+    """Shuffled meanings, but for a planted prefix and a planted suffix."""
+    lexicon = with_phonestheme(first(english, 600).shuffled(0), 1, onset=("ʒ", "w", "ʊ"))
+    lexicon = backwards(with_phonestheme(backwards(lexicon), 2, onset=("x", "ŋ")))
+    fit = sy.information(lexicon, given="pos", seed=0)
+    return lexicon, fit, sy.phonesthemes(lexicon, fit=fit, min_words=8, seed=0)
+
+
+def test_planted_affixes_are_found_and_listed_once(study):
+    _, _, result = study
+    assert (
+        {"ʒwʊ-", "-ŋx"} <= set(result.table.query("significant").affix) <= {"ʒwʊ-", "-ŋx", "-ʊŋx"}
+    )
+    assert "ʒw-" not in set(result.table.affix)
+    assert result.tested > 10
+    assert_allclose(result.table.pvalue, result.table[["paper_pvalue", "swap_pvalue"]].max(axis=1))
+    assert_allclose(result.table.qvalue, stats.false_discovery_control(result.table.pvalue))
+
+
+def test_a_score_is_the_mean_information_of_the_affixs_phones(study):
+    lexicon, fit, result = study
+    members = {
+        word
+        for word, form in zip(lexicon.words, lexicon.forms, strict=True)
+        if form[:2] == ("ʒ", "w")
+    }
+    row, positions = result.table.set_index("affix").loc["ʒwʊ-"], fit.positions
+    assert row.score == pytest.approx(
+        positions[positions.word.isin(members) & (positions.position <= 3)].information.mean()
+    )
+    assert set(row.examples.split(", ")) < members
+    assert not set(row.neighbours.split(", ")) & members
+
+
+def test_swapping_in_a_words_own_onset_gives_its_held_out_bits(study):
+    _, fit, _ = study
+    corpus, rows = fit.fit.experiment.corpus, [0, 17, 599]
+    steps = corpus.starts[rows, None] + np.arange(2)
+    swapped = onset_bits(fit.fit.conditional, corpus.stream[steps + 1], torch.device("cpu"))
+    assert_allclose(
+        [bits[row] for bits, row in zip(swapped, rows, strict=True)],
+        fit.fit.step_bits()[1][steps].sum(1),
+        rtol=1e-5,
+    )
+
+
+def test_shuffled_meanings_give_no_discovery(english):
+    lexicons = (
+        with_synonyms(english.sampled(200, seed), 0.4, seed).shuffled(seed) for seed in range(3)
+    )
+    for lexicon in lexicons:
+        result = sy.phonesthemes(
+            lexicon, lengths=[1], sides="prefix", min_words=8, permutations=9999, seed=0
+        )
+        assert f"none of the {result.tested} affixes large enough" in str(result)
+        assert result.tested > 5
+
+
+def test_ratings(study, tmp_path):
+    _, fit, result = study
+    rated = fit.table.iloc[::2]
+    noise = np.random.default_rng(0).normal(0, 0.05, len(rated))
+    ratings = pd.DataFrame({"Word": rated.word.str.upper(), "fit": rated.information + noise})
+    ratings.to_csv(tmp_path / "ratings.csv", sep=";", decimal=",")
+    agreement = sy.compare_ratings(
+        result, tmp_path / "ratings.csv", column="fit", permutations=199, seed=0
+    )
+    assert agreement.words.statistic == pytest.approx(
+        stats.spearmanr(rated.information, ratings.fit).statistic
+    )
+    assert (agreement.words.rated, agreement.words.total, agreement.words.pvalue) == (
+        300,
+        600,
+        0.005,
+    )
+    by_row = ratings.fit.reindex(range(600))
+    means = np.array(
+        [by_row[rows].mean() if by_row[rows].count() >= 3 else np.nan for rows in result.members]
+    )
+    assert agreement.affixes.statistic == pytest.approx(
+        stats.spearmanr(result.table.score, means, nan_policy="omit").statistic
+    )
+    rng = np.random.default_rng(1)
+    nulls = [
+        sy.compare_ratings(
+            result, dict(zip(rated.word, rng.random(300), strict=True)), permutations=39, seed=n
+        )
+        for n in range(60)
+    ]
+    assert (
+        max(
+            sum(getattr(null, part).pvalue <= 0.05 for null in nulls)
+            for part in ("words", "affixes")
+        )
+        <= 9
+    )
+
+
+def test_word_scores_carry_the_fitted_bits(study, english):
+    lexicon, fit, _ = study
+    table = sy.word_scores(lexicon, fit=fit).table.set_index("word")
+    assert_allclose(table.information[fit.table.word], fit.table.information)
+    with pytest.raises(sy.InputError, match="same lexicon"):
+        sy.phonesthemes(first(english, 600), fit=fit)
+
+
+def test_the_command_with_nothing_large_enough(command, tmp_path):
+    (tmp_path / "r.csv").write_text("word,rating\nsay,1\nsee,2\nmake,4\nknow,3\n")
+    inputs = (
+        DATA / "english.tsv",
+        "--vectors",
+        DATA / "english-bert.bin",
+        "--where",
+        "frequency > 700",
+    )
+    printed = json.loads(
+        command(
+            "phonesthemes", *inputs, "--lengths", 3, 4, "--ratings", tmp_path / "r.csv", "--json"
+        )
+    )
+    assert (printed["tested"], printed["given"], printed["ratings"]["words"]["rated"]) == (
+        0,
+        "pos",
+        4,
+    )

@@ -1,0 +1,164 @@
+"""Random subsets, cohesion and local Mantel tests."""
+
+import json
+from itertools import combinations
+
+import numpy as np
+import pytest
+import systematicity as sy
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+from systematicity.lexicon._example import DATA
+
+from .helpers import (
+    correlation,
+    first,
+    plausible_rejections,
+    rapidfuzz_distances,
+    scipy_meaning_distances,
+)
+from .planted import with_phonestheme, with_synonyms
+
+
+@pytest.mark.parametrize("alternative", ["greater", "less", "two-sided"])
+def test_subset_means_approach_the_exact_p(alternative):
+    tenths, subsets = np.array([1, 2, 3, 3, 4, 7, 9, 0, 5, 5]), [[0, 3], [2, 5, 6], [1], range(10)]
+    result = sy.stats.subset_means(tenths / 10, subsets, alternative=alternative, seed=0)
+    for subset, pvalue in zip(subsets, result.pvalue, strict=True):
+        sums = np.array([tenths[list(subset)].sum(), *map(sum, combinations(tenths, len(subset)))])
+        tail = {"greater": sums, "less": -sums, "two-sided": abs(10 * sums - 39 * len(subset))}[
+            alternative
+        ]
+        assert pvalue == pytest.approx(np.mean(tail[1:] >= tail[0]), abs=0.005)
+
+
+def test_subset_means_level_power_and_threads():
+    values = np.random.default_rng(0).normal(size=20_000)
+    subsets = np.split(np.arange(20_000), 1000)
+    one, two = (
+        sy.stats.subset_means(values, subsets, permutations=9999, seed=0, threads=n) for n in (1, 2)
+    )
+    assert_array_equal(one.pvalue, two.pvalue)
+    assert np.sum(one.pvalue <= 0.05) <= plausible_rejections(1000)
+    values[:1000] += 1
+    assert np.mean(sy.stats.subset_means(values, subsets[:50], seed=0).pvalue <= 0.05) > 0.9
+
+
+@pytest.mark.parametrize("subset", [[], [3], [-1], [0, 0], [0.5]])
+def test_bad_subsets(subset):
+    with pytest.raises(sy.InputError, match=r"subsets\[1\]"):
+        sy.stats.subset_means([1, 2, 3], [[0], subset])
+
+
+def test_qvalues_equal_scipy():
+    pvalues = np.random.default_rng(0).random(50).round(2) ** 3
+    assert_allclose(
+        sy.stats.qvalues([np.nan, *pvalues]), [np.nan, *stats.false_discovery_control(pvalues)]
+    )
+
+
+def test_cohesion_is_the_mean_cosine_against_random_groups(english):
+    lexicon = first(english, 400)
+    table = sy.cohesion(lexicon, ["st-", "-nd", "-æn-", "gɹ-", "ʒʒ-"], seed=0).table.set_index(
+        "group"
+    )
+    texts, rng = [" ".join(form) for form in lexicon.forms], np.random.default_rng(0)
+    finders = {
+        "st-": lambda t: t.startswith("s t"),
+        "-nd": lambda t: t.endswith("n d"),
+        "-æn-": lambda t: "æ n" in t,
+        "gɹ-": lambda t: t.startswith("ɡ ɹ"),
+    }
+    for pattern, finds in finders.items():
+        rows = np.flatnonzero(list(map(finds, texts)))
+        groups = [rows, *(rng.choice(400, len(rows), False) for _ in range(1500))]
+        cosines = np.array(
+            [1 - scipy_meaning_distances(lexicon.vectors[g], clip=False).mean() for g in groups]
+        )
+        assert table.loc[pattern, "count"] == len(rows)
+        assert table.loc[pattern, "cohesion"] == pytest.approx(cosines[0])
+        assert table.loc[pattern, "pvalue"] == pytest.approx(
+            np.mean(cosines >= cosines[0]), abs=0.04
+        )
+    assert (table.loc["ʒʒ-", "count"], table.loc["ʒʒ-", "significant"]) == (0, False)
+
+
+def test_known_english_phonesthemes_are_cohesive(english):
+    assert sy.cohesion(english, "gl-,sl-", seed=0).table.significant.all()
+
+
+def test_local_tests_equal_a_test_of_each_group(english):
+    lexicon = first(english, 600)
+    result = sy.local_mantel(lexicon, side="suffix", seed=0)
+    endings = np.array(
+        ["-" + "".join(form[-2:]) if len(form) > 1 else "" for form in lexicon.forms]
+    )
+    assert result.tested + result.too_small + result.no_variance == len(set(endings) - {""})
+    assert result.no_variance > 0
+    for row in result.table.itertuples():
+        group = lexicon.select(endings == row.group, "elsewhere")
+        expected = correlation(
+            rapidfuzz_distances(group.forms), scipy_meaning_distances(group.vectors), "spearman"
+        )
+        assert (row.count, row.exact) == (len(group), len(group) <= 7)
+        assert row.statistic == pytest.approx(expected)
+        assert row.pvalue == pytest.approx(
+            sy.mantel(group, seed=1).pvalue, abs=0 if row.exact else 0.03
+        )
+    assert result.statistic == pytest.approx(
+        np.average(result.table.statistic, weights=result.table["count"])
+    )
+    assert result.plot().axes[0].has_data()
+
+
+def test_one_group_of_all_words_equals_its_random_groups(english):
+    base = first(english, 300)
+    lexicon = sy.Lexicon(base.forms, base.vectors, columns={"kind": ["all"] * 300})
+    result = sy.local_mantel(lexicon, by="kind", groupings=5)
+    assert_allclose(result.null_distribution, sy.mantel(base).statistic, atol=1e-12)
+
+
+def test_shuffled_meanings_give_few_discoveries(english):
+    lexicons = (
+        with_synonyms(english.sampled(250, seed), 0.5, seed).shuffled(seed) for seed in range(40)
+    )
+    results = [
+        sy.local_mantel(lexicon, length=1, permutations=999, groupings=19, seed=0)
+        for lexicon in lexicons
+    ]
+    for column in ("qvalue", "cohesion_qvalue"):
+        assert sum(
+            (result.table[column] <= 0.05).any() for result in results
+        ) <= plausible_rejections(40)
+    assert sum(result.pvalue <= 0.05 for result in results) <= plausible_rejections(40)
+
+
+def test_planted_pockets_are_found(english):
+    base = first(english, 800).shuffled(0)
+    assert sy.cohesion(with_phonestheme(base, 0), seed=0).table.query(
+        "significant"
+    ).group.tolist() == ["ʒw-"]
+    # Inside this group, the third segment tells the meaning.
+    forms = [("ʒ", "w", *[f"#{row % 3}"] * 3) for row in range(30)] + list(base.forms[30:])
+    vectors = base.vectors.copy()
+    vectors[:30, :3] += np.eye(3)[np.arange(30) % 3]
+    result = sy.local_mantel(sy.Lexicon(forms, vectors), seed=0)
+    assert result.table.query("significant").group.tolist() == ["ʒw-"]
+
+
+@pytest.mark.parametrize("analysis", [sy.cohesion, sy.local_mantel])
+def test_no_discovery_says_how_many_groups_were_tested(english, analysis):
+    result = analysis(first(english, 30), min_words=9)
+    assert "none of the 0 groups large enough to test" in str(result)
+    assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["table"] == []
+    assert not result.plot().axes[0].patches
+
+
+def test_the_commands(command, english):
+    inputs = (DATA / "english.tsv", "--vectors", DATA / "english-bert.bin", "--json")
+    printed = json.loads(command("local", *inputs, "--by", "pos", "--max-length", 2))
+    assert printed == sy.local_mantel(english.filter(max_length=2), by="pos", seed=0).to_dict()
+    assert {
+        row["group"]
+        for row in json.loads(command("cohesion", *inputs, "--patterns", "-mp,gl-"))["table"]
+    } == {"-mp", "gl-"}
