@@ -10,7 +10,7 @@ from systematicity.neural._batches import Words
 from systematicity.neural._network import Network, initial_weights
 from systematicity.neural._recipe import Recipe
 from systematicity.neural._stack import _Trainer
-from systematicity.neural._train import train
+from systematicity.neural._train import _widened, train
 from torch import nn
 
 from .helpers import first, random_lexicon
@@ -137,3 +137,13 @@ def test_held_out_bits_are_those_of_the_returned_weights(english):
     expected = np.zeros(150)
     expected[job.split.test] = list(nn_lstm_losses(job, weights, job.split.test))
     assert_allclose(np.add.reduceat(model.bits, job.corpus.starts), expected / np.log(2), rtol=1e-5)
+
+
+@pytest.mark.parametrize("protocol", ["default", "paper"])
+def test_a_baseline_is_unchanged_by_joining_a_wider_stack(english, protocol):
+    experiment = Experiment.plan(first(english, 120), "pos", protocol, seed=0)
+    jobs = [experiment.jobs(with_meanings)[0] for with_meanings in (False, True)]
+    jobs = [replace(job, recipe=replace(job.recipe, hidden=8, embedding=4, epochs=4)) for job in jobs]
+    assert len({job.recipe for job in _widened(jobs)}) == 1
+    apart, together = (train(own, CPU, Resources())[0].bits for own in (jobs, _widened(jobs)))
+    assert_allclose(together, apart, atol=1e-4)

@@ -1,6 +1,7 @@
 """Trains any list of jobs, as stacks spread over the cores or sent to a GPU."""
 
 import threading
+from dataclasses import replace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
@@ -34,6 +35,8 @@ def choose_device(name: str) -> torch.device:
 
 
 def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list[Model]:
+    if device.type != "cpu":
+        jobs = _widened(jobs)
     stacks = list(_stacks(jobs, STACK_SIZE["cpu" if device.type == "cpu" else "gpu"]))
     if not stacks:
         return []
@@ -62,6 +65,15 @@ def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list
             pool.shutdown(cancel_futures=True)
     by_job = {model.job: model for future in futures for model in future.result()}
     return [by_job[job] for job in jobs]
+
+
+def _widened(jobs: Sequence[Job]) -> list[Job]:
+    """A GPU's time goes by the number of stacks, so baselines join the models that have meanings.
+
+    The components that they gain are all zero, and change nothing.
+    """
+    wide = {replace(job.recipe, components=0): job.recipe for job in jobs if job.meanings}
+    return [replace(job, recipe=wide[job.recipe]) if job.recipe in wide else job for job in jobs]
 
 
 def _stacks(jobs: Sequence[Job], size: int) -> Iterator[list[Job]]:
