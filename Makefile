@@ -4,7 +4,7 @@ INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-byteco
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
-.PHONY: demo test lint bench example
+.PHONY: demo test lint bench wheel-check example
 
 demo: .venv/built
 	$(BIN)/systematicity demo --out systematicity-demo
@@ -24,6 +24,14 @@ lint: .venv/dev
 # These two variables can halve a rival's speed.
 bench: .venv/dev .venv/bench
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/pytest --quiet $(or $(ONLY),benches)
+
+# Installs a wheel, without extras, into a clean environment outside the checkout.
+wheel-check: .venv/dev
+	place=$$(mktemp -d) && trap 'rm -rf "$$place"' EXIT && \
+	$(BIN)/maturin build --quiet --out "$$place" && \
+	$(BIN)/uv venv --quiet --python $(BIN)/python "$$place/env" && \
+	$(BIN)/uv pip install --quiet --python "$$place/env" "$$place"/*.whl && \
+	cd "$$place" && env/bin/systematicity demo --out demo | tail -n 12 && test -s demo/report.html
 
 example: .venv/example
 	$(BIN)/python scripts/build_example.py $(WORDNET)

@@ -31,7 +31,7 @@ def race(benchmark, report):
         mine = benchmark.stats["min"]
         theirs, name = min((best_time(rival), name) for name, rival in rivals.items())
         benchmark.extra_info.update(rival=name, rival_seconds=theirs, ratio=theirs / mine)
-        ratio = f"{theirs / mine:.1f}× (target {target}×)"
+        ratio = f"{theirs / mine:.4g}× (target {target}×)"
         report(f"{mine:.4g} s against {theirs:.4g} s for {name}: {ratio}")
 
     return run

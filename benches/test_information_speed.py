@@ -73,7 +73,9 @@ def test_the_trainer_alone(race, one_thread):
 def test_400_models_on_a_gpu(race, report, monkeypatch, size):
     jobs = finnish_jobs(Recipe(**size, epochs=4), refits=38)
     contexts = {job: job.context() for job in jobs}
-    monkeypatch.setattr(Job, "context", lambda job: contexts[job])  # Both sides get the components for free.
+    monkeypatch.setattr(
+        Job, "context", lambda job: contexts[job]
+    )  # Both sides get the components for free.
     train_plainly(jobs[-1], "cuda")
     race(
         lambda: train(jobs, torch.device("cuda"), Resources()),

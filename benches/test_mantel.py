@@ -30,6 +30,24 @@ def test_999_permutations(race, load):
 
 
 @needs_data
+def test_within_lengths(race):
+    lexicon = russian("All")
+    engines = rivals.on_each_engine(rivals.scikit_bio_lexicon, lexicon.forms, lexicon.vectors, 999)
+    del engines["scikit-bio (numba)"]
+    race(
+        lambda: sy.mantel(lexicon, within="length", permutations=999), engines, target=10, rounds=3
+    )
+
+
+@needs_data
+def test_weighted_edit_distances(race):
+    forms = english_monomorphemes().forms
+    strings = rivals.as_strings(forms)
+    rival = {"RapidFuzz, unweighted": lambda: rivals.rapidfuzz_matrix(strings)}
+    race(lambda: sy.edit_distances(forms, distance="features"), rival, target=0.25)
+
+
+@needs_data
 def test_9999_permutations(race):
     forms, vectors = russian("All").forms, russian("All").vectors
     engines = rivals.on_each_engine(rivals.scikit_bio_lexicon, forms, vectors, 9999)

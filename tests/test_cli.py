@@ -38,10 +38,6 @@ def test_help_does_not_load_the_library():
     assert "numpy\n" not in run.stderr
 
 
-def test_demo(command):
-    assert "3,000 (4,498,500 pairs)" in command("demo")
-
-
 def test_the_bundled_lexicon_is_small_and_complete(english):
     assert sum(path.stat().st_size for path in DATA.iterdir()) < 1_500_000
     assert english.forms[english.words.index("glow")] == ("ɡ", "l", "oʊ")

@@ -143,7 +143,9 @@ def test_held_out_bits_are_those_of_the_returned_weights(english):
 def test_a_baseline_is_unchanged_by_joining_a_wider_stack(english, protocol):
     experiment = Experiment.plan(first(english, 120), "pos", protocol, seed=0)
     jobs = [experiment.jobs(with_meanings)[0] for with_meanings in (False, True)]
-    jobs = [replace(job, recipe=replace(job.recipe, hidden=8, embedding=4, epochs=4)) for job in jobs]
+    jobs = [
+        replace(job, recipe=replace(job.recipe, hidden=8, embedding=4, epochs=4)) for job in jobs
+    ]
     assert len({job.recipe for job in _widened(jobs)}) == 1
     apart, together = (train(own, CPU, Resources())[0].bits for own in (jobs, _widened(jobs)))
     assert_allclose(together, apart, atol=1e-4)

@@ -23,6 +23,7 @@ from .analyses._vectors import evaluate_vectors as evaluate_vectors
 from .analyses._vectors import train_vectors as train_vectors
 from .analyses._words import WordScoresResult as WordScoresResult
 from .analyses._words import word_scores as word_scores
+from .lexicon._costs import EditCosts as EditCosts
 from .lexicon._example import example as example
 from .lexicon._lexicon import Lexicon as Lexicon
 from .lexicon._read import read_lexicon as read_lexicon

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._resources import Resources
-from ._sources import Shuffling, Source
+from ._sources import Shuffling, Source, WeightedForms
 from ._types import Floats, Reals
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "__version__",
     "bootstrap_ratios",
     "cores",
+    "edit_counts",
     "fill_condensed",
     "group_correlations",
     "inspect_square",
@@ -53,3 +54,4 @@ def signed_sums(values: Floats, count: int, seed: int | None, resources: Resourc
 def bootstrap_ratios(
     totals: Floats, sizes: Floats, resamples: int, seed: int, resources: Resources
 ) -> Floats: ...
+def edit_counts(source: WeightedForms, weights: Floats, resources: Resources) -> Floats: ...

@@ -8,7 +8,7 @@ Method = Literal["spearman", "pearson"]
 Alternative = Literal["greater", "less", "two-sided"]
 Side = Literal["prefix", "suffix"]
 Protocol = Literal["default", "paper", "paper-folds"]
-Distance = Literal["levenshtein", "normalized"]
+Distance = Literal["levenshtein", "normalized", "features", "learned"]
 Notation = Literal["auto", "letters", "ipa", "symbols"]
 
 

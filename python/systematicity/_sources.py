@@ -18,6 +18,16 @@ class Forms:
 
 
 @dataclass(frozen=True)
+class WeightedForms:
+    """`costs` is a flat square, the gap last, in whole parts of `denominator` if there is one."""
+
+    symbols: NDArray[np.uint32]
+    offsets: NDArray[np.uint32]
+    costs: NDArray[np.float32]
+    denominator: float | None
+
+
+@dataclass(frozen=True)
 class Meanings:
     vectors: Reals
     clip: bool
@@ -35,7 +45,7 @@ class Matrix:
     items: int
 
 
-Source = Forms | Meanings | Matrix
+Source = Forms | WeightedForms | Meanings | Matrix
 
 
 @dataclass(frozen=True)

@@ -14,13 +14,12 @@ from .._options import Side
 from .._resources import Resources, choose_seed, resources
 from .._result import Result, Summary
 from .._types import Progress
-from ..lexicon._lexicon import MOST_WORDS, Lexicon
+from ..lexicon._lexicon import MOST_WORDS, Lexicon, check_lexicon
 from ..lexicon._meanings import unit_vectors
 from ..lexicon._origin import FromLexicon
 from ..stats._permutation import pvalue, qvalues
 from ..stats._subsets import random_sums
 from . import _groups
-from ._distances import distinct_words
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -95,7 +94,9 @@ def cohesion(
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
     """
-    lexicon, seed = distinct_words(lexicon, "Testing cohesion"), choose_seed(seed)
+    check_lexicon(lexicon)
+    lexicon, seed = lexicon.distinct(), choose_seed(seed)
+    lexicon.require_words(3, "Testing cohesion")
     min_words = check_count("min_words", min_words, 2, MOST_WORDS)
     _groups.check_level(alpha)
     if patterns is None:

@@ -1,48 +1,28 @@
 """Distances between forms and between meanings."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any, get_args
+import warnings
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .. import _core
-from .._errors import InputError, check_choice
+from .._errors import InputError
 from .._options import Distance
 from .._resources import reserve, resources
 from .._sources import Meanings, Source
-from .._types import Floats, Form, Progress, Reals
-from ..lexicon._forms import as_forms, encode
-from ..lexicon._lexicon import Lexicon, check_lexicon
+from .._types import Floats, Progress
+from ..lexicon._costs import EditCosts
+from ..lexicon._forms import as_forms
 from ..lexicon._meanings import as_vectors, has_direction
-
-
-def form_source(forms: Sequence[Form], distance: Distance) -> Source:
-    check_choice("distance", distance, get_args(Distance))
-    return encode(forms).source(normalized=distance == "normalized")
-
-
-def distinct_words(lexicon: Lexicon, purpose: str, least: int = 3) -> Lexicon:
-    check_lexicon(lexicon)
-    lexicon = lexicon.distinct()
-    lexicon.require_words(least, purpose)
-    return lexicon
-
-
-def lexicon_sources(
-    forms: Sequence[Form], vectors: Reals, distance: Distance, clip: bool
-) -> dict[str, Source]:
-    """Named as messages name them. The forms come first, since they are cheaper to permute."""
-    return {
-        "form distances": form_source(forms, distance),
-        "meaning distances": Meanings(vectors, bool(clip)),
-    }
+from ._comparison import Metric
 
 
 def edit_distances(
     forms: Iterable[str | Iterable[str]],
     *,
-    distance: Distance = "levenshtein",
+    distance: Distance | EditCosts = "levenshtein",
     threads: int | None = None,
     progress: Progress = False,
 ) -> NDArray[Any]:
@@ -52,10 +32,12 @@ def edit_distances(
     unsigned type that holds them, and other distances in float64.
     """
     checked = as_forms(forms)
-    source = form_source(checked, distance)
+    metric = Metric.of(distance, checked)
+    for note in metric.notes():
+        warnings.warn(note, stacklevel=2)
     longest = max(map(len, checked), default=0)
     dtype = np.min_scalar_type(longest) if distance == "levenshtein" else np.dtype(np.float64)
-    return _condensed(source, len(checked), dtype, threads, progress)
+    return _condensed(metric.source(checked), len(checked), dtype, threads, progress)
 
 
 def semantic_distances(

@@ -17,13 +17,13 @@ from .._resources import Resources, choose_seed, resources
 from .._result import INTERNAL, Result, Summary, number
 from .._sources import Shuffling, Source
 from .._types import Floats, Indices, Progress
+from ..lexicon._costs import EditCosts
 from ..lexicon._lexicon import MOST_WORDS, Lexicon
-from ..lexicon._origin import FromLexicon
 from ..stats._mantel import ConstantDistancesError, run_mantel, uses_ranks
 from ..stats._permutation import pvalue, qvalues
 from . import _groups
 from ._cohesion import cohesion_table
-from ._distances import distinct_words, lexicon_sources
+from ._comparison import Comparison, FromComparison
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,7 +33,7 @@ SMALL_GROUP = 500
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class LocalMantelResult(Result, FromLexicon):
+class LocalMantelResult(Result, FromComparison):
     """`statistic` is the groups' mean correlation, weighted by size, and `pvalue` compares it with
     `null_distribution`, the same mean in random groups of the same sizes."""
 
@@ -51,8 +51,6 @@ class LocalMantelResult(Result, FromLexicon):
     n: int
     grouping: str
     method: Method
-    distance: str
-    clip: bool
     permutations: int
     alpha: float
     seed: int
@@ -102,7 +100,7 @@ def local_mantel(
     by: str | None = None,
     min_words: int = 3,
     method: Method = "spearman",
-    distance: Distance = "levenshtein",
+    distance: Distance | EditCosts = "levenshtein",
     clip: bool = True,
     permutations: int | None = None,
     groupings: int = 99,
@@ -116,7 +114,10 @@ def local_mantel(
     Groups are formed as in `cohesion`, and distances as in `mantel`. `groupings` is the number of
     times that random groups of the same sizes are drawn for comparison.
     """
-    lexicon, seed = distinct_words(lexicon, "A Mantel test"), choose_seed(seed)
+    seed = choose_seed(seed)
+    with resources("Distances", threads, progress is True and distance == "learned") as granted:
+        comparison = Comparison.plan(lexicon, distance, clip, seed, granted)
+    lexicon = comparison.lexicon
     min_words = check_count("min_words", min_words, 3, MOST_WORDS)
     groupings, ranks = check_count("groupings", groupings, 1, 10**5), uses_ranks(method)
     _groups.check_level(alpha)
@@ -125,13 +126,11 @@ def local_mantel(
     permutations = _groups.permutations_for(len(large), permutations)
     random = np.random.default_rng(seed)
     seeds = dict(zip(large, random.integers(2**63, size=len(large)).tolist(), strict=True))
-    whole = list(lexicon_sources(lexicon.forms, lexicon.vectors, distance, clip).values())
+    whole = list(comparison.sources().values())
 
     def test(label: str) -> tuple[float, float, bool] | None:
         rows = large[label]
-        sources = lexicon_sources(
-            [lexicon.forms[row] for row in rows], lexicon.vectors[rows], distance, clip
-        )
+        sources = comparison.sources(rows)
         own = Resources(1 if len(rows) <= SMALL_GROUP else threads)
         try:
             result, _ = run_mantel(
@@ -183,12 +182,10 @@ def local_mantel(
         n=len(lexicon),
         grouping=by or f"{side} of {length}",
         method=method,
-        distance=distance,
-        clip=bool(clip),
         permutations=permutations,
         alpha=alpha,
         seed=seed,
-        origin=lexicon.origin,
+        **comparison.settings,
     )
 
 

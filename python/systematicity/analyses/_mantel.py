@@ -8,23 +8,21 @@ from .._resources import choose_seed, resources
 from .._result import Summary, number
 from .._sources import Shuffling
 from .._types import Progress
+from ..lexicon._costs import EditCosts
 from ..lexicon._lexicon import Lexicon
-from ..lexicon._origin import FromLexicon
 from ..stats._jackknife import Jackknife
 from ..stats._mantel import MantelResult, run_mantel
 from ..stats._permutation import check_test
-from ._distances import distinct_words, lexicon_sources
+from ._comparison import Comparison, FromComparison, learning_share
 from ._strata import strata_of
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class LexiconMantelResult(MantelResult, FromLexicon):
+class LexiconMantelResult(MantelResult, FromComparison):
     title = "Mantel test of form against meaning"
 
     #: A 95% jackknife interval for the statistic, with words as the sample.
     interval: tuple[float, float]
-    distance: str
-    clip: bool
     within: tuple[str, ...]
 
     def summary(self) -> Summary:
@@ -40,7 +38,7 @@ def mantel(
     lexicon: Lexicon,
     *,
     method: Method = "spearman",
-    distance: Distance = "levenshtein",
+    distance: Distance | EditCosts = "levenshtein",
     clip: bool = True,
     permutations: int = 9999,
     alternative: Alternative = "greater",
@@ -55,7 +53,8 @@ def mantel(
     Args:
         lexicon: The words. Of those that share a vector, the first is used.
         method: "spearman" or "pearson".
-        distance: "levenshtein", or "normalized" to divide by the longer form's length.
+        distance: "levenshtein"; "normalized" by the longer form's length; "features"; "learned" on
+            half of the words and tested on the rest; or your own `EditCosts`.
         clip: Whether negative cosines count as zero.
         permutations: The size of the null distribution.
         alternative: "greater", "less" or "two-sided".
@@ -65,22 +64,24 @@ def mantel(
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
     """
-    lexicon = distinct_words(lexicon, "A Mantel test")
-    names = (within,) if isinstance(within, str) else tuple(within or ())
-    shuffling = Shuffling(
-        check_test(permutations, alternative), choose_seed(seed), strata_of(lexicon, names, bands)
+    permutations, seed = check_test(permutations, alternative), choose_seed(seed)
+    names, share = (
+        (within,) if isinstance(within, str) else tuple(within or ()),
+        learning_share(distance),
     )
-    sources = lexicon_sources(lexicon.forms, lexicon.vectors, distance, clip)
     with resources("Mantel test", threads, progress) as granted:
+        comparison = Comparison.plan(lexicon, distance, clip, seed, granted.part(0, share))
+        shuffling = Shuffling(permutations, seed, strata_of(comparison.lexicon, names, bands))
         result, sums = run_mantel(
-            sources, len(lexicon), method, alternative, shuffling, granted, item_sums=True
+            comparison.sources(),
+            len(comparison.rows),
+            method,
+            alternative,
+            shuffling,
+            granted.part(share, 1),
+            item_sums=True,
         )
     assert sums is not None
     return LexiconMantelResult(
-        **vars(result),
-        interval=Jackknife.of(sums).interval(),
-        distance=distance,
-        clip=bool(clip),
-        within=names,
-        origin=lexicon.origin,
+        **vars(result), interval=Jackknife.of(sums).interval(), within=names, **comparison.settings
     )

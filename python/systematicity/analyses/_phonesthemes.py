@@ -16,7 +16,7 @@ from .._options import Side
 from .._resources import Resources, choose_seed, resources
 from .._result import INTERNAL, Result, Summary
 from .._types import Floats, Indices, Progress, Reals
-from ..lexicon._lexicon import MOST_WORDS, Lexicon, check_lexicon
+from ..lexicon._lexicon import MOST_WORDS, SYNONYM, Lexicon, check_lexicon
 from ..lexicon._meanings import unit_vectors
 from ..lexicon._origin import FromLexicon
 from ..stats import subset_means
@@ -180,7 +180,7 @@ def phonesthemes(
     table = table.astype(COLUMNS).sort_values(["pvalue", "score"], ascending=[True, False])
     origin = lexicon.select(experiment.scored, "reserved for tuning").origin.without(
         (lexicon.words[row] for row in np.flatnonzero(experiment.scored & ~lexicon.is_distinct())),
-        "sharing an earlier word's vector",
+        SYNONYM,
     )
     return PhonesthemeResult(
         table=table.reset_index(drop=True),

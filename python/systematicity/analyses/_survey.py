@@ -83,7 +83,7 @@ class SurveyResult(Result):
                 (
                     label,
                     f"{part.significant} of {part.languages} languages (q ≤ {self.alpha:g}); means "
-                    f"{means}",
+                    f"{means}, d = {part.cohens_d:.3f}",
                 ),
                 ("", f"overall p = {number(part.pvalue)} over languages{families}"),
             ]

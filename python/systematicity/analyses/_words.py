@@ -10,15 +10,15 @@ import pandas as pd
 
 from .. import _core
 from .._options import Distance, Method
-from .._resources import resources
+from .._resources import choose_seed, resources
 from .._result import Result, Summary, number
 from .._types import Progress
+from ..lexicon._costs import EditCosts
 from ..lexicon._forms import spelled
-from ..lexicon._lexicon import Lexicon
-from ..lexicon._origin import FromLexicon
+from ..lexicon._lexicon import Lexicon, check_lexicon
 from ..stats._jackknife import Jackknife
 from ..stats._mantel import naming_constant, uses_ranks
-from ._distances import distinct_words, lexicon_sources
+from ._comparison import Comparison, FromComparison, learning_share
 from ._information import InformationResult, models_of
 
 if TYPE_CHECKING:
@@ -26,14 +26,13 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class WordScoresResult(Result, FromLexicon):
+class WordScoresResult(Result, FromComparison):
     title = "The most and least systematic words"
 
     statistic: float
     n: int
     method: Method
-    distance: str
-    clip: bool
+    seed: int
     table: pd.DataFrame
 
     def summary(self) -> Summary:
@@ -56,8 +55,9 @@ def word_scores(
     *,
     fit: InformationResult | None = None,
     method: Method = "spearman",
-    distance: Distance = "levenshtein",
+    distance: Distance | EditCosts = "levenshtein",
     clip: bool = True,
+    seed: int | None = None,
     threads: int | None = None,
     progress: Progress = False,
 ) -> WordScoresResult:
@@ -67,13 +67,16 @@ def word_scores(
     `correlation` is taken over the word's own pairs. Given `fit`, a result of `information` on the
     same lexicon, the table has the word's held-out bits too. The other arguments are `mantel`'s.
     """
-    words = distinct_words(lexicon, "Scoring words", least=4)
+    check_lexicon(lexicon)
     models = None if fit is None else models_of(fit, lexicon)
-    sources = lexicon_sources(words.forms, words.vectors, distance, clip)
-    with resources("Scoring words", threads, progress) as granted, naming_constant(sources):
-        jackknife = Jackknife.of(
-            _core.item_sums(list(sources.values()), uses_ranks(method), granted)
-        )
+    ranks, seed, share = uses_ranks(method), choose_seed(seed), learning_share(distance)
+    with resources("Scoring words", threads, progress) as granted:
+        comparison = Comparison.plan(lexicon, distance, clip, seed, granted.part(0, share), least=4)
+        words, sources = comparison.lexicon, comparison.sources()
+        with naming_constant(sources):
+            jackknife = Jackknife.of(
+                _core.item_sums(list(sources.values()), ranks, granted.part(share, 1))
+            )
     table = pd.DataFrame(
         {
             "word": words.words,
@@ -84,7 +87,7 @@ def word_scores(
     )
     if models:
         scored = np.where(models.experiment.scored, models.word_bits(), np.nan)
-        without, within = scored[:, lexicon.is_distinct()]
+        without, within = scored[:, comparison.rows]
         table = table.assign(
             entropy=without, conditional_entropy=within, information=without - within
         )
@@ -92,8 +95,7 @@ def word_scores(
         statistic=jackknife.statistic,
         n=len(words),
         method=method,
-        distance=distance,
-        clip=bool(clip),
+        seed=seed,
         table=table.sort_values("contribution", ascending=False, kind="stable", ignore_index=True),
-        origin=words.origin,
+        **comparison.settings,
     )

@@ -45,5 +45,5 @@ def local(
         lexicon: The word list.
         groupings: How often random groups of the same sizes are drawn.
     """
-    options = asdict(grouping) | asdict(measure) | running.keywords()
+    options = asdict(grouping) | measure.keywords() | running.keywords()
     running.show(sy.local_mantel(source.read(lexicon), groupings=groupings, **options))

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import systematicity as sy
@@ -17,6 +16,7 @@ def mantel(
     alternative: Alternative = "greater",
     within: str | None = None,
     bands: int = 10,
+    plot_costs: Path | None = None,
     running: Running = RUNNING,
 ) -> None:
     """Test whether words that sound alike mean alike.
@@ -27,10 +27,17 @@ def mantel(
         alternative: The tail that is tested.
         within: Shuffle only within these columns, such as length,pos.
         bands: How many bands a numeric column of --within is cut into.
+        plot_costs: Draw the edit costs in this new file, such as costs.svg.
     """
+    from .._files import refuse_existing
+
+    if plot_costs:
+        refuse_existing(plot_costs)
+        if plot_costs.suffix not in (".svg", ".pdf", ".png"):
+            raise sy.InputError(f"{plot_costs} must end in .svg, .pdf or .png.")
     result = sy.mantel(
         source.read(lexicon),
-        **asdict(measure),
+        **measure.keywords(),
         permutations=permutations,
         alternative=alternative,
         within=None if within is None else within.split(","),
@@ -38,3 +45,9 @@ def mantel(
         **running.keywords(),
     )
     running.show(result)
+    if plot_costs:
+        if result.costs is None:
+            raise sy.InputError(
+                f"Every {result.distance} edit costs 1, so there is nothing to draw."
+            )
+        result.costs.plot().savefig(plot_costs)

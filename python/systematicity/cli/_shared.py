@@ -69,6 +69,12 @@ class Measure:
     "How forms are compared."
     clip: Annotated[bool, Parameter(negative="--no-clip")] = True
     "Count negative cosines as zero."
+    costs: Path | None = None
+    "Your own edit costs, in place of --distance: a table with columns from, to and cost."
+
+    def keywords(self) -> dict[str, Any]:
+        distance = self.distance if self.costs is None else sy.EditCosts.of(self.costs)
+        return {"method": self.method, "distance": distance, "clip": self.clip}
 
 
 @Parameter(name="*", group="Running")

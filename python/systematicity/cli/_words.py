@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from pathlib import Path
 
 import systematicity as sy
@@ -27,5 +26,4 @@ def words(
     """
     read, keywords = source.read(lexicon), running.keywords()
     models = sy.information(read, given=given, device=device, **keywords) if fit else None
-    del keywords["seed"]
-    running.show(sy.word_scores(read, fit=models, **asdict(measure), **keywords))
+    running.show(sy.word_scores(read, fit=models, **measure.keywords(), **keywords))

@@ -29,6 +29,11 @@ _TONE_ACCENTS = re.compile("[\u0300\u0301\u0302\u0304\u030b\u030c\u030f\u1dc4-\u
 _KNOWN = re.compile("[a-zæðøħŋœβθχǀǁǂǃⱱ¹²³\u0250-\u036f\u1d00-\u1dff\u2070-\u207f\ua700-\ua71f]")
 
 
+def folded(text: str) -> str:
+    """With look-alike symbols, such as g and :, replaced by IPA's own."""
+    return composed(decomposed(text).translate(_LOOKALIKES))
+
+
 def base_letters(text: str) -> int:
     """Letters that are not diacritics, with those under one tie bar counted once."""
     letters = sum(unicodedata.category(symbol) in ("Ll", "Lu", "Lo") for symbol in text)

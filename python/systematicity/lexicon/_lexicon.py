@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MOST_WORDS = 5_000_000
+SYNONYM = "sharing an earlier word's vector"
 
 
 class Lexicon:
@@ -176,7 +177,7 @@ class Lexicon:
 
     def distinct(self) -> Lexicon:
         """The first word listed for each distinct vector, since synonyms are not independent."""
-        return self.select(self.is_distinct(), "sharing an earlier word's vector")
+        return self.select(self.is_distinct(), SYNONYM)
 
     def is_distinct(self) -> Mask:
         is_first: Mask = first_with_vector(self.vectors) == np.arange(len(self))

@@ -1,11 +1,11 @@
 """Trains any list of jobs, as stacks spread over the cores or sent to a GPU."""
 
 import threading
-from dataclasses import replace
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import torch

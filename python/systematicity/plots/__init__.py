@@ -1,12 +1,13 @@
 """Figures, drawn from plain arrays."""
 
 from ._bars import bars
-from ._distances import mean_by_edit_distance
+from ._distances import cost_matrix, mean_by_edit_distance
 from ._information import densities, information_by_position, languages_by_family
 from ._tests import group_correlations, null_distribution, spread
 
 __all__ = [
     "bars",
+    "cost_matrix",
     "densities",
     "group_correlations",
     "information_by_position",

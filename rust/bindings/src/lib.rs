@@ -6,7 +6,7 @@ mod sources;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
 use pyo3::prelude::*;
 use running::{ConstantError, Resources};
-use sources::{Reals, Source, with_pairs};
+use sources::{Reals, Source, WeightedForms, with_pairs};
 use systematicity_core::{condensed, mantel, pairs, resample, simd};
 
 type Floats<'py> = Bound<'py, PyArray1<f64>>;
@@ -42,6 +42,17 @@ fn fill_condensed(py: Python, source: Source, out: Output, resources: Resources)
         Output::Shorts(mut array) => fill!(array),
         Output::Floats(mut array) => fill!(array),
     }
+}
+
+#[pyfunction]
+fn edit_counts<'py>(
+    py: Python<'py>,
+    source: WeightedForms,
+    weights: PyReadonlyArray1<f64>,
+    resources: Resources,
+) -> PyResult<Floats<'py>> {
+    let (weighted, weights) = (source.weighted()?, weights.as_slice()?);
+    Ok(resources.run(py, |run| weighted.edit_counts(weights, run))?.into_pyarray(py))
 }
 
 #[pyfunction]
@@ -164,8 +175,8 @@ fn bootstrap_ratios<'py>(
 mod _core {
     #[pymodule_export]
     use super::{
-        ConstantError, bootstrap_ratios, cores, fill_condensed, group_correlations, inspect_square,
-        instruction_sets, item_sums, mantel_scores, signed_sums, subset_sums,
+        ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_correlations,
+        inspect_square, instruction_sets, item_sums, mantel_scores, signed_sums, subset_sums,
     };
 
     #[pymodule_export]

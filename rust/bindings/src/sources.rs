@@ -3,7 +3,7 @@
 use numpy::{PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use systematicity_core::Error;
-use systematicity_core::pairs::{Cosine, Levenshtein, Matrix, Pairs};
+use systematicity_core::pairs::{Cosine, Levenshtein, Matrix, Pairs, Weighted, Words};
 
 use crate::running::to_python;
 
@@ -24,11 +24,28 @@ pub enum Source<'py> {
         offsets: PyReadonlyArray1<'py, u32>,
         normalized: bool,
     },
+    Weighted(WeightedForms<'py>),
     Meanings {
         vectors: Reals<'py>,
         width: usize,
         clip: bool,
     },
+}
+
+#[derive(FromPyObject)]
+pub struct WeightedForms<'py> {
+    symbols: PyReadonlyArray1<'py, u32>,
+    offsets: PyReadonlyArray1<'py, u32>,
+    costs: PyReadonlyArray1<'py, f32>,
+    denominator: Option<f64>,
+}
+
+impl WeightedForms<'_> {
+    pub fn weighted(&self) -> PyResult<Weighted<'_>> {
+        let words =
+            Words::new(self.symbols.as_slice()?, self.offsets.as_slice()?).map_err(to_python)?;
+        Weighted::new(words, self.costs.as_slice()?, self.denominator).map_err(to_python)
+    }
 }
 
 fn boxed<'a>(pairs: Result<impl Pairs + 'a, Error>) -> PyResult<Box<dyn Pairs + 'a>> {
@@ -39,6 +56,7 @@ impl Source<'_> {
     pub fn pairs(&self) -> PyResult<Box<dyn Pairs + '_>> {
         use Reals::{Double, Single};
         match self {
+            Self::Weighted(forms) => Ok(Box::new(forms.weighted()?)),
             Self::Matrix { values: Double(values), items } => {
                 boxed(Matrix::new(values.as_slice()?, *items))
             }
@@ -46,7 +64,8 @@ impl Source<'_> {
                 boxed(Matrix::new(values.as_slice()?, *items))
             }
             Self::Forms { symbols, offsets, normalized } => {
-                boxed(Levenshtein::new(symbols.as_slice()?, offsets.as_slice()?, *normalized))
+                let words = Words::new(symbols.as_slice()?, offsets.as_slice()?);
+                boxed(words.map(|words| Levenshtein { words, normalized: *normalized }))
             }
             Self::Meanings { vectors: Double(vectors), width, clip } => {
                 boxed(Cosine::new(vectors.as_slice()?, *width, *clip))

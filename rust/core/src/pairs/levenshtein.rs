@@ -5,9 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
-use super::{BLOCK, Pairs, TileMut, Tiles, Values};
-use crate::Result;
-use crate::error::require;
+use super::{BLOCK, Pairs, TileMut, Tiles, Values, Words};
 use crate::simd::is_wide;
 
 /// Segments of a column word that one lane holds. Longer words take several passes.
@@ -33,39 +31,19 @@ pub struct Scratch {
 }
 
 pub struct Levenshtein<'a> {
-    symbols: &'a [u32],
-    offsets: &'a [u32],
-    alphabet: usize,
-    longest: usize,
-    normalized: bool,
-}
-
-impl<'a> Levenshtein<'a> {
-    /// Word `i` is `symbols[offsets[i]..offsets[i + 1]]`, and symbols are numbered densely.
-    /// A `normalized` distance is divided by the longer word's length.
-    pub fn new(symbols: &'a [u32], offsets: &'a [u32], normalized: bool) -> Result<Self> {
-        let ends_right = offsets.last().is_some_and(|&end| end as usize == symbols.len());
-        require(ends_right && offsets.is_sorted(), "The offsets do not divide the symbols.")?;
-        let longest = offsets.windows(2).map(|w| (w[1] - w[0]) as usize).max().unwrap_or(0);
-        require(longest <= usize::from(u16::MAX), "A form has over 65,535 segments.")?;
-        let alphabet = symbols.iter().max().map_or(0, |&top| top as usize + 1);
-        Ok(Self { symbols, offsets, alphabet, longest, normalized })
-    }
-
-    fn word(&self, item: u32) -> &'a [u32] {
-        &self.symbols
-            [self.offsets[item as usize] as usize..self.offsets[item as usize + 1] as usize]
-    }
+    pub words: Words<'a>,
+    /// Whether a distance is divided by the longer word's length.
+    pub normalized: bool,
 }
 
 impl Pairs for Levenshtein<'_> {
     fn items(&self) -> usize {
-        self.offsets.len() - 1
+        self.words.count()
     }
 
     fn values(&self) -> Values {
-        let longest = self.longest as f64;
-        match (self.normalized, self.longest) {
+        let longest = self.words.longest as f64;
+        match (self.normalized, self.words.longest) {
             (false, _) => Values::Discrete { max: longest, per_unit: 1.0 },
             // Two fractions with denominators up to L differ by more than 1 / L².
             (true, 0..=512) => Values::Discrete { max: 1.0, per_unit: longest * longest + 1.0 },
@@ -107,9 +85,9 @@ impl<'a> Arranged<'a> {
     fn new(source: &'a Levenshtein, order: &[u32], level: Level) -> Self {
         let (mut limbs, mut symbols) = (Vec::new(), Vec::new());
         let mut matches: Vec<Lanes> = Vec::with_capacity(order.len());
-        let mut latest_match = vec![usize::MAX; source.alphabet];
+        let mut latest_match = vec![usize::MAX; source.words.alphabet];
         let prepare = |items: &[u32; BLOCK]| {
-            let words = items.map(|item| source.word(item));
+            let words = items.map(|item| source.words.get(item));
             let mut keys: [u32; BLOCK] = from_fn(|lane| (words[lane].len() * BLOCK + lane) as u32);
             keys.sort_unstable();
             let first_limb = limbs.len();
@@ -149,9 +127,9 @@ impl<'a> Arranged<'a> {
         columns: &Block,
         mut out: TileMut,
     ) {
-        let Scratch { matches, carries } = &mut *out.scratch;
-        if matches.len() < self.source.alphabet {
-            matches.resize(self.source.alphabet, Lanes::default());
+        let Scratch { matches, carries } = &mut out.scratch.unit;
+        if matches.len() < self.source.words.alphabet {
+            matches.resize(self.source.words.alphabet, Lanes::default());
         }
         let (matches, limbs) = (&mut matches[..], &self.limbs[columns.limbs.clone()]);
         let edge = (u16x32::splat(simd, 1), u16x32::splat(simd, 0));

@@ -6,6 +6,8 @@ mod matrix;
 mod ranking;
 mod subset;
 mod triangle;
+mod weighted;
+mod words;
 
 use std::ops::Range;
 
@@ -15,6 +17,8 @@ pub use levenshtein::Levenshtein;
 pub use matrix::{Matrix, inspect};
 pub(crate) use subset::Subset;
 pub(crate) use triangle::Triangle;
+pub use weighted::Weighted;
+pub use words::Words;
 
 use crate::{Result, Run};
 
@@ -53,11 +57,17 @@ pub trait Tiles: Sync {
     fn fill(&self, row_block: usize, column_block: usize, out: TileMut);
 }
 
+#[derive(Default)]
+struct Scratch {
+    unit: levenshtein::Scratch,
+    weighted: weighted::Scratch,
+}
+
 /// A tile's place in a strip, and the worker's scratch space.
 pub struct TileMut<'a> {
     values: &'a mut [f64],
     stride: usize,
-    scratch: &'a mut levenshtein::Scratch,
+    scratch: &'a mut Scratch,
 }
 
 impl TileMut<'_> {
@@ -72,7 +82,7 @@ impl TileMut<'_> {
 pub struct Strip {
     values: Vec<f64>,
     width: usize,
-    scratch: levenshtein::Scratch,
+    scratch: Scratch,
 }
 
 impl Strip {

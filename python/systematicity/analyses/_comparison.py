@@ -1,0 +1,155 @@
+"""Chooses the words and the two distances that a Mantel analysis compares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, get_args
+
+import numpy as np
+
+from .._arrays import number_labels
+from .._errors import InputError, check_choice, sample
+from .._options import Distance
+from .._resources import Resources
+from .._sources import Meanings, Source
+from .._types import Form, Indices
+from ..lexicon._costs import EditCosts
+from ..lexicon._features import feature_costs
+from ..lexicon._forms import encode
+from ..lexicon._lexicon import SYNONYM, Lexicon, check_lexicon
+from ..lexicon._origin import FromLexicon
+
+LEAST_TO_LEARN = 100
+#: Learning holds every pair of its words, and gains little from more than these.
+MOST_FITTED = 2000
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A distance between forms."""
+
+    name: str
+    costs: EditCosts | None = None
+    #: Segments that the costs do not cover.
+    unknown: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, distance: Distance | EditCosts, forms: Sequence[Form]) -> Metric:
+        if not isinstance(distance, EditCosts):
+            check_choice("distance", distance, get_args(Distance))
+            if distance == "learned":
+                raise InputError(
+                    "Learning costs needs meanings. Pass mantel(..., distance='learned').costs "
+                    "instead."
+                )
+            if distance != "features":
+                return cls(distance)
+        alphabet = sorted(set(chain.from_iterable(forms)))
+        costs = distance if isinstance(distance, EditCosts) else feature_costs(alphabet)
+        unknown = [
+            symbol
+            for symbol, row in zip(alphabet, costs.rows_of(alphabet), strict=True)
+            if row is None
+        ]
+        if isinstance(distance, EditCosts):
+            if alphabet and len(unknown) == len(alphabet):
+                raise InputError(
+                    f"The costs are for {sample(costs.symbols)}, but the forms have "
+                    f"{sample(alphabet)}."
+                )
+            return cls("custom", costs, tuple(unknown))
+        if len(unknown) > len(alphabet) / 2:
+            raise InputError(
+                f"Features need forms in IPA, and these segments are not: {sample(unknown, 12)}."
+            )
+        return cls("features", costs, tuple(unknown))
+
+    def source(self, forms: Sequence[Form]) -> Source:
+        return (
+            self.costs.source(forms)
+            if self.costs
+            else encode(forms).source(self.name == "normalized")
+        )
+
+    def notes(self) -> Iterable[str]:
+        if self.unknown:
+            yield f"These segments have no {self.name} costs, so their edits cost 1: {sample(self.unknown, 30)}."
+
+
+@dataclass(frozen=True)
+class Comparison:
+    #: One word for each distinct vector, less any that the costs were fitted on.
+    lexicon: Lexicon
+    #: Their rows in the lexicon that was given.
+    rows: Indices
+    metric: Metric
+    clip: bool
+
+    @classmethod
+    def plan(
+        cls,
+        given: Lexicon,
+        distance: Distance | EditCosts,
+        clip: bool,
+        seed: int,
+        granted: Resources,
+        least: int = 3,
+    ) -> Comparison:
+        check_lexicon(given)
+        is_distinct = given.is_distinct()
+        lexicon, rows = given.select(is_distinct, SYNONYM), np.flatnonzero(is_distinct)
+        if distance == "learned":
+            from ._learned import learn_costs
+
+            lexicon.require_words(LEAST_TO_LEARN, "Learning edit costs")
+            # Homophones stay together, and the split does not look at the meanings.
+            forms = number_labels(map(tuple, lexicon.forms))
+            draws = np.random.default_rng(seed).random(len(lexicon))[forms]
+            fitted = draws <= np.sort(draws)[min(len(lexicon) // 2, MOST_FITTED) - 1]
+            metric = Metric("learned", learn_costs(lexicon.select(fitted, "held out"), granted))
+            lexicon, rows = lexicon.select(~fitted, "used to learn the costs"), rows[~fitted]
+        else:
+            metric = Metric.of(distance, lexicon.forms)
+        lexicon.require_words(least, "A correlation of distances")
+        notes = list(metric.notes())
+        if metric.name == "features" and lexicon.origin.units in ("letters", "symbols"):
+            notes.append(f"The forms' {lexicon.origin.units} were read as IPA.")
+        lexicon.origin = replace(lexicon.origin, notes=(*lexicon.origin.notes, *notes))
+        return cls(lexicon, rows, metric, bool(clip))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The fields that a result records."""
+        return {
+            "distance": self.metric.name,
+            "costs": self.metric.costs,
+            "clip": self.clip,
+            "origin": self.lexicon.origin,
+        }
+
+    def sources(self, rows: Indices | None = None) -> dict[str, Source]:
+        """Named as messages name them. The forms come first, since they are cheaper to permute."""
+        forms, vectors = self.lexicon.forms, self.lexicon.vectors
+        if rows is not None:
+            forms, vectors = tuple(forms[row] for row in rows), vectors[rows]
+        return {
+            "form distances": self.metric.source(forms),
+            "meaning distances": Meanings(vectors, self.clip),
+        }
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class FromComparison(FromLexicon):
+    """The part of a result that describes its distances."""
+
+    distance: str
+    #: The edit costs, unless every edit cost 1.
+    costs: EditCosts | None
+    clip: bool
+
+
+def learning_share(distance: object) -> float:
+    """The share of the progress that planning takes."""
+    return 0.9 if distance == "learned" else 0.0

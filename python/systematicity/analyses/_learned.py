@@ -1,0 +1,82 @@
+"""Which edits change meaning? Costs learned as in Gutiérrez, Levy and Bergen (2016)."""
+
+import numpy as np
+
+from .. import _core
+from .._resources import Resources
+from .._sources import WeightedForms
+from .._types import Floats
+from ..lexicon._costs import EditCosts, with_gap
+from ..lexicon._forms import encode
+from ..lexicon._lexicon import Lexicon
+from ..lexicon._meanings import unit_vectors
+
+STEPS = 25
+#: The standard deviation of the prior that holds rare edits near the average cost.
+PRIOR_SPREAD = 0.5
+#: Where form tells nothing, all costs sink together. The floor leaves a distance to test.
+LEAST_COST, MOST_COST = 0.01, 10.0
+
+
+def learn_costs(lexicon: Lexicon, granted: Resources) -> EditCosts:
+    """Costs under which a word's vector is best predicted from the others, each weighted by
+    exp(−distance)."""
+    from scipy.optimize import minimize
+
+    problem, steps = Regression(lexicon, granted.threads), iter(range(1, STEPS + 1))
+    start = np.ones(len(problem.symbols) * (len(problem.symbols) - 1) // 2)
+    fitted = minimize(
+        problem.loss,
+        start,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=[(LEAST_COST, MOST_COST)] * len(start),
+        options={"maxiter": STEPS, "maxfun": 2 * STEPS},
+        callback=lambda _: granted.tell(next(steps, STEPS) / STEPS),
+    )
+    return EditCosts(problem.symbols, _square(fitted.x.round(3)))
+
+
+def _square(condensed: Floats) -> Floats:
+    from scipy.spatial.distance import squareform
+
+    return squareform(condensed)
+
+
+class Regression:
+    def __init__(self, lexicon: Lexicon, threads: int | None) -> None:
+        self.encoded, self.granted = encode(lexicon.forms), Resources(threads)
+        self.symbols = with_gap(self.encoded.alphabet)
+        units = unit_vectors(lexicon.vectors)
+        self.targets = units - units.mean(axis=0)
+        variances = np.linalg.svdvals(self.targets) ** 2
+        # Correlated dimensions are worth fewer independent observations.
+        self.observations = len(lexicon) * float(variances.sum() ** 2 / (variances**2).sum())
+
+    def loss(self, costs: Floats) -> tuple[float, Floats]:
+        """The negative log posterior of the condensed costs, and its gradient."""
+        from scipy.spatial.distance import squareform
+        from scipy.special import softmax
+
+        count, targets = len(self.targets), self.targets
+        source = WeightedForms(
+            self.encoded.symbols,
+            self.encoded.offsets,
+            _square(costs).astype(np.float32).ravel(),
+            None,
+        )
+        distances = np.empty(count * (count - 1) // 2)
+        _core.fill_condensed(source, distances, self.granted)
+        closeness = squareform(-distances)
+        np.fill_diagonal(closeness, -np.inf)
+        weights = softmax(closeness, axis=1)
+        predicted = weights @ targets
+        errors = predicted - targets
+        squares = float((errors**2).sum())
+        # Moving j away from i shifts i's prediction away from j's vector.
+        slopes = weights * ((errors * predicted).sum(axis=1, keepdims=True) - errors @ targets.T)
+        pair_slopes = squareform(slopes + slopes.T, checks=False) * (self.observations / squares)
+        counts = _core.edit_counts(source, pair_slopes, self.granted).reshape(len(self.symbols), -1)
+        deviations = (costs - costs.mean()) / PRIOR_SPREAD
+        value = (self.observations * np.log(squares) + deviations @ deviations) / 2
+        return float(value), squareform(counts + counts.T, checks=False) + deviations / PRIOR_SPREAD

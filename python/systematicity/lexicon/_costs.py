@@ -1,0 +1,147 @@
+"""A cost for each edit."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .._errors import InputError, sample
+from .._files import unprotect
+from .._result import Result, Summary
+from .._sources import WeightedForms
+from .._types import FilePath, Floats, Form
+from ._forms import composed, encode
+from ._ipa import folded
+from .wordlists._numbers import numeric_or_text, why_not_numeric
+from .wordlists._plain import from_frame, read_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+GAP = ""
+MOST_SYMBOLS = 2000
+LONGEST_FORM = 1000
+MOST_COST = 1e6
+#: Costs that are whole numbers of one of these fractions add up exactly, and so keep their ties.
+DENOMINATORS = (*range(1, 101), 1000, 10_000)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class EditCosts(Result):
+    """Symmetric costs between `symbols`, of which the last, "", is insertion or deletion.
+
+    Edits of any other symbol cost 1.
+    """
+
+    title = "Edit costs"
+
+    symbols: tuple[str, ...]
+    matrix: Floats
+
+    @classmethod
+    def of(cls, costs: Mapping[tuple[str, str], float] | pd.DataFrame | FilePath) -> EditCosts:
+        """From `{("p", "b"): 0.2, ("h", ""): 0.5}`, or a table with columns from, to and cost."""
+        triples = (
+            [(*pair, cost) for pair, cost in costs.items()]
+            if isinstance(costs, Mapping)
+            else _read(costs)
+        )
+        listed: dict[frozenset[str], float] = {}
+        for first, second, cost in triples:
+            pair = frozenset(map(composed, (first, second)))
+            if (
+                not 0 <= cost <= MOST_COST
+                or (len(pair) == 1 and cost)
+                or listed.setdefault(pair, cost) != cost
+            ):
+                raise InputError(
+                    f"The cost of {first!r} to {second!r} cannot be {cost}. Costs are from 0 to "
+                    f"{MOST_COST:,.0f}, the same both ways, and 0 from a symbol to itself."
+                )
+        symbols = with_gap(sorted(frozenset().union(*listed) - {GAP}))
+        places, matrix = (
+            {symbol: place for place, symbol in enumerate(symbols)},
+            1 - np.eye(len(symbols)),
+        )
+        for pair, cost in listed.items():
+            ends = [places[symbol] for symbol in pair]
+            matrix[ends, ends[::-1]] = cost
+        return cls(symbols, matrix)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Every edit, cheapest first, in the form that `of` reads."""
+        import pandas as pd
+
+        first, second = np.triu_indices(len(self.symbols), 1)
+        names = np.array(self.symbols, object)
+        table = pd.DataFrame(
+            {"from": names[first], "to": names[second], "cost": self.matrix[first, second]}
+        )
+        return table.sort_values("cost", kind="stable", ignore_index=True)
+
+    def summary(self) -> Summary:
+        return [("symbols", f"{len(self.symbols) - 1:,}")]
+
+    def preview(self) -> pd.DataFrame:
+        return self.table.head(10)
+
+    def plot(self) -> Figure:
+        from .. import plots
+
+        return plots.cost_matrix(self.matrix, [symbol or "∅" for symbol in self.symbols])
+
+    def rows_of(self, alphabet: Sequence[str]) -> list[int | None]:
+        """Each symbol's row. A table typed with g or : also serves IPA's ɡ and ː."""
+        rows = {folded(symbol): row for row, symbol in enumerate(self.symbols)}
+        rows |= {symbol: row for row, symbol in enumerate(self.symbols)}
+        return [rows.get(symbol) for symbol in alphabet]
+
+    def source(self, forms: Sequence[Form]) -> WeightedForms:
+        if max(map(len, forms), default=0) > LONGEST_FORM:
+            raise InputError(f"A weighted distance takes forms of up to {LONGEST_FORM:,} segments.")
+        encoded = encode(forms)
+        rows = self.rows_of(with_gap(encoded.alphabet))
+        matrix = 1 - np.eye(len(rows))
+        known, own = np.array([(place, row) for place, row in enumerate(rows) if row is not None]).T
+        matrix[np.ix_(known, known)] = self.matrix[np.ix_(own, own)]
+        values = np.unique(matrix)
+        parts = next(
+            (d for d in DENOMINATORS if np.abs(values * d - (values * d).round()).max() < 1e-9),
+            None,
+        )
+        scaled = matrix if parts is None else (matrix * parts).round()
+        return WeightedForms(
+            encoded.symbols, encoded.offsets, scaled.astype(np.float32).ravel(), parts
+        )
+
+
+def with_gap(alphabet: Sequence[str]) -> tuple[str, ...]:
+    if len(alphabet) > MOST_SYMBOLS:
+        raise InputError(
+            f"A weighted distance takes up to {MOST_SYMBOLS:,} distinct segments, not "
+            f"{len(alphabet):,}."
+        )
+    return (*alphabet, GAP)
+
+
+def _read(source: pd.DataFrame | FilePath) -> list[tuple[str, str, float]]:
+    names = ("from", "to", "cost")
+    table = from_frame(source) if hasattr(source, "columns") else read_table(Path(source), names)  # type: ignore[arg-type]
+    if not set(names) <= set(table.columns):
+        raise InputError(
+            f"{table.source} needs the columns from, to and cost, but has "
+            f"{sample(table.columns, 9)}."
+        )
+    costs = numeric_or_text(table.columns["cost"], table.decimal_commas)
+    if costs.dtype == object:
+        raise InputError(
+            f"{table.source}: the costs are not numeric, since {why_not_numeric(costs.tolist())}."
+        )
+    first, second = (map(unprotect, table.columns[name]) for name in names[:2])
+    return list(zip(first, second, costs.tolist(), strict=True))

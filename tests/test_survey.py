@@ -1,0 +1,131 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+import systematicity as sy
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+from scipy import stats
+from systematicity.analyses import _survey
+from systematicity.lexicon._example import DATA
+
+VECTORS = DATA / "english-bert.bin"
+
+
+@pytest.fixture(scope="module")
+def word_list(english, tmp_path_factory):
+    """Four made-up languages of two families, and one too small to measure."""
+    rows = [
+        (name, family, concept, pos if name == "one" else "", " ".join(form[:2]))
+        for shift, (name, family, count) in enumerate(
+            [
+                ("one", "A", 103),
+                ("two", "A", 102),
+                ("../three", "B", 101),
+                ("four", "B", 100),
+                ("tiny", "B", 9),
+            ]
+        )
+        for concept, pos, form in zip(
+            english.words, english.pos, english.forms[shift * 200 :][:count], strict=False
+        )
+    ]
+    path = tmp_path_factory.mktemp("survey") / "forms.csv"
+    pd.DataFrame(rows, columns=["language", "family", "concept", "pos", "ipa"]).to_csv(
+        path, index=False
+    )
+    return path
+
+
+@pytest.fixture(scope="module")
+def lexicons(word_list):
+    return sy.read_lexicons(word_list, VECTORS)
+
+
+@pytest.fixture(scope="module")
+def reference(lexicons, word_list):
+    return sy.survey(lexicons, out=word_list.parent, seed=0, threads=1)
+
+
+def test_a_row_is_the_languages_own_result_and_a_failure_is_reported(reference, lexicons):
+    table, alone = (
+        reference.table.set_index("language"),
+        sy.information(lexicons["one"], given="pos", seed=0),
+    )
+    assert (table.mutual_information_given_pos["one"], table.high_given_pos["one"]) == (
+        alone.mutual_information,
+        alone.interval[1],
+    )
+    assert table.mantel_statistic["two"] == sy.mantel(lexicons["two"], seed=0).statistic
+    assert_allclose(table.mantel_qvalue, stats.false_discovery_control(table.mantel_pvalue))
+    assert list(reference.failed) == ["tiny"]
+    assert "at least 100 words" in reference.failed["tiny"]
+    assert [part.languages for part in reference.overall.values()] == [4, 1]
+
+
+def test_related_languages_count_once_in_the_test_of_families(reference):
+    table = reference.table.assign(mutual_information=[0.1, 0.2, 0.3, 0.4])
+    overall = _survey._overall(table, "", 0.05, _survey.Settings("default", 999, 0))
+    assert (overall.pvalue, overall.families, overall.family_pvalue) == (2 / 16, 2, 2 / 4)
+
+
+def test_changed_inputs_or_settings_never_meet_old_results(
+    reference, lexicons, word_list, monkeypatch
+):
+    asked = []
+    monkeypatch.setattr(
+        _survey, "measure_all", lambda own, *_: asked.append(set(own)) or [dict.fromkeys(own, "no")]
+    )
+    sy.survey(lexicons | {"two": lexicons["two"].shuffled(0)}, out=word_list.parent, seed=0)
+    sy.survey(lexicons, out=word_list.parent, seed=0, equalize=True, exclude=["one"])
+    for changed in ({"seed": 1}, {"seed": 0, "protocol": "paper-folds"}):
+        with pytest.raises(sy.InputError, match="No language could be measured"):
+            sy.survey(lexicons, out=word_list.parent, **changed)
+    assert asked == [{"two", "tiny"}, {"two", "../three"}, set(lexicons), set(lexicons)]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_a_killed_run_resumes(reference, word_list, tmp_path, command):
+    arguments = ["survey", word_list, "--vectors", VECTORS, "--out", tmp_path, "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "systematicity", *arguments, "--threads", "2"],
+        start_new_session=True,
+    ) as child:
+        while not list(tmp_path.glob("languages/*.json")) and child.poll() is None:
+            time.sleep(0.01)
+        os.killpg(child.pid, signal.SIGKILL)
+    saved = {path: path.stat().st_mtime_ns for path in tmp_path.glob("languages/*.json")}
+    assert 0 < len(saved) < 4
+    assert json.loads(command(*arguments, "--threads", 1))["table"] == reference.to_dict()["table"]
+    assert all(path.stat().st_mtime_ns == written for path, written in saved.items())
+    assert "Not measured: tiny." in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_a_cluster_survives_the_loss_of_a_worker(reference, lexicons):
+    from distributed import Client, LocalCluster
+
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+    }
+    with LocalCluster(**options) as cluster, Client(cluster, set_as_default=False) as client:
+        processes, killed = client.run(os.getpid), []
+
+        def kill_a_busy_worker(_):
+            busy = [worker for worker, tasks in client.processing().items() if tasks]
+            if busy and not killed:
+                killed.append(busy[0])
+                os.kill(processes[busy[0]], signal.SIGKILL)
+
+        result = sy.survey(
+            lexicons, scheduler=cluster.scheduler_address, seed=0, progress=kill_a_busy_worker
+        )
+    assert killed
+    assert_frame_equal(result.table, reference.table)
