@@ -13,7 +13,7 @@ parser.add_argument(
     action="append",
     default=[],
     metavar=("WORDS", "VECTORS"),
-    help="a list of monomorphemic words, or CELEX's English, German or Dutch folder; may be repeated",
+    help="monomorphemic words, or CELEX's English, German or Dutch folder; may be repeated",
 )
 parser.add_argument("--ratings", help="people's ratings of the first lexicon's words")
 parser.add_argument("--northeuralex", nargs=3, metavar=("FORMS", "VECTORS", "OUT"))

@@ -75,7 +75,8 @@ class Metric:
 
     def notes(self) -> Iterable[str]:
         if self.unknown:
-            yield f"These segments have no {self.name} costs, so their edits cost 1: {sample(self.unknown, 30)}."
+            listed = sample(self.unknown, 30)
+            yield f"These segments have no {self.name} costs, so their edits cost 1: {listed}."
 
 
 @dataclass(frozen=True)

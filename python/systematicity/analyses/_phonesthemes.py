@@ -139,7 +139,7 @@ def phonesthemes(
             {check_count("lengths", size, 1, LONGEST_FORM) for size in np.ravel(lengths).tolist()}
         )
     )
-    sides = list(dict.fromkeys(np.ravel(sides).tolist()))
+    sides = list(dict.fromkeys(np.array(sides, object).flat))
     for side in sides:
         check_choice("sides", side, get_args(Side))
     min_words = check_count("min_words", min_words, 2, MOST_WORDS)

@@ -1,11 +1,13 @@
 """The bundled lexicon. `data/CREDITS.md` says how it was made."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from ._lexicon import Lexicon
 from ._read import read_lexicon
 
 DATA = Path(__file__).parent / "data"
+CAVEAT = "These demonstration vectors are BERT's, and know something of spelling."
 
 
 def example(form: str | None = None) -> Lexicon:
@@ -14,4 +16,6 @@ def example(form: str | None = None) -> Lexicon:
     They are monomorphemic by a rule of thumb. The vectors are rows of a subword model, BERT, which
     suits a demonstration better than a paper. `form="word"` compares spellings in place of phones.
     """
-    return read_lexicon(DATA / "english.tsv", vectors=DATA / "english-bert.bin", form=form)
+    lexicon = read_lexicon(DATA / "english.tsv", vectors=DATA / "english-bert.bin", form=form)
+    lexicon.origin = replace(lexicon.origin, notes=(CAVEAT,))
+    return lexicon
