@@ -53,8 +53,8 @@ def test_numeric_columns_are_cut_into_bands():
     rare = np.r_[np.zeros(40), np.arange(1, 56) / 7, [np.nan] * 5]
     columns = {"even": np.arange(100) / 3, "rare": rare, "typo": [*map(str, range(99)), "n.d."]}
     lexicon = sy.Lexicon(base.forms, base.vectors, columns=columns)
-    assert np.bincount(strata_of(lexicon, ["even"], 4)).tolist() == [25] * 4
-    assert np.bincount(strata_of(lexicon, ["rare"], 10))[[0, -1]].tolist() == [40, 5]
+    assert np.bincount(strata_of(lexicon, ["even"], 4)[0]).tolist() == [25] * 4
+    assert np.bincount(strata_of(lexicon, ["rare"], 10)[0])[[0, -1]].tolist() == [40, 5]
     with pytest.raises(sy.InputError, match="is not a number"):
         sy.mantel(lexicon, within="typo")
 
@@ -113,3 +113,12 @@ def test_the_commands(command, english, tmp_path):
         "words", *inputs, "--table", tmp_path / "all.csv"
     )
     assert len((tmp_path / "all.csv").read_text("utf-8").splitlines()) == len(lexicon) + 1
+
+
+def test_a_files_own_length_does_not_replace_the_forms():
+    base = linked_by_length(100, 0)
+    lexicon = sy.Lexicon(base.forms, base.vectors, columns={"length": [3] * 100})
+    assert (
+        sy.mantel(lexicon, within="Length", seed=0).excess
+        == sy.mantel(base, within="length", seed=0).excess
+    )

@@ -11,7 +11,11 @@ LEXICON = sy.Lexicon(
     WORDS,
     np.eye(7),
     pos=list("NNNNNVN"),
-    columns={"Frequency": [9, 1, 5, np.nan, 3, 7, 2], "age": [*"123456", "old"]},
+    columns={
+        "Frequency": [9, 1, 5, None, 3, 7, 2],
+        "class": [1, 0, 0, 0, 0, 0, 0],
+        "age": [*"123456", "old"],
+    },
 )
 
 
@@ -21,6 +25,9 @@ LEXICON = sy.Lexicon(
         ({"where": "frequency > 2 and pos == 'N'"}, ["домик", "ice cream", "box", "яйцо"]),
         ({"where": "pos in ['V'] or not length < 5"}, ["дом", "ox", "яйцо"]),
         ({"where": "syllables != 2"}, ["домик", "кошка", "яйцо"]),
+        ({"where": "pos != 'n' or `class`"}, ["домик", "кошка", "ice cream", "ox", "яйцо"]),
+        ({"where": "not `class`"}, ["дом"]),
+        ({"exclude_endings": "O X"}, ["ox", "box"]),
         ({"min_length": 3, "max_length": 5}, ["ox", "ice cream"]),
         ({"exclude_endings": ["-ик", "ка"]}, ["домик", "кошка"]),
         ({"script": "Cyrillic"}, ["ice cream", "ox", "box"]),
@@ -41,6 +48,7 @@ def test_filters(options, dropped):
         ({"where": "size > 2"}, "no column 'size'"),
         ({"where": "frequency = 2"}, "An example"),
         ({"where": "frequency + 2"}, "true or false"),
+        ({"where": "frequency != '1'"}, "drop the quotes"),
         ({"where": "age == 2"}, "'old' is not a number"),
         ({"where": "pos.str.len() > 0"}, "only columns"),
         ({"script": "Klingon"}, "not a Unicode script"),
@@ -71,3 +79,7 @@ def test_kutuzovs_set_from_the_command_line(command, tmp_path):
     )
     assert json.loads(printed)["statistic"] == pytest.approx(0.0432100, abs=1e-6)
     assert len((tmp_path / "out.csv").read_text("utf-8").splitlines()) == 1 + 8134 - 2337
+
+
+def test_an_ending_typed_with_g_matches_ipa(english):
+    assert "bag" in set(english.filter(exclude_endings="æg").left_out.word)

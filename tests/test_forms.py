@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
@@ -108,3 +109,21 @@ def test_ipa_is_recognised_under_another_name():
 def test_arpabet_and_lists_of_segments():
     assert spaced(read(["K AE1 T", "B AE0 T"], "phones")) == ["K AE T", "B AE T"]
     assert read([["ch", "ou"], ["sh", "ee"]], "word").forms == (("ch", "ou"), ("sh", "ee"))
+
+
+@pytest.mark.parametrize("write", [str, ",".join, np.array])
+def test_segments_as_programs_write_them(write):
+    assert spaced(read([write(["w", "eɪ", "t"]), write(["k", "æ", "p"])])) == ["w eɪ t", "k æ p"]
+
+
+def test_markers_of_empty_cells_are_not_phones():
+    assert spaced(read(["na", "NA", "#N/A", "?", "nan"])) == ["n a", "n a n"]
+
+
+def test_marked_syllables_are_counted():
+    assert read(["ˈlaɪ.ən", "kæt", "əˈbaʊt"]).column("syllables").tolist() == [2, 1, 2]
+
+
+def test_the_constructor_divides_spaced_segments():
+    assert sy.Lexicon(["k æ t", "t aɪ"], np.eye(2)).forms == (("k", "æ", "t"), ("t", "aɪ"))
+    assert sy.Lexicon(["ice cream", "hot dog"], np.eye(2)).forms == ("ice cream", "hot dog")

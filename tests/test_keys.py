@@ -72,3 +72,9 @@ def test_a_typists_capitals_do_not_pick_a_names_vector():
 def test_the_wrong_language_shows_words_beside_keys():
     with pytest.raises(sy.InputError, match=r"'chien', 'main'.*'eat', 'hare'.*--key"):
         sy.read_lexicon(pd.DataFrame({"word": ["chien", "main"]}), VECTORS)
+
+
+def test_codes_and_empty_markers_are_not_glosses():
+    frame = glossed("hare", "rabbit", "NA").assign(concept_id=["fly_001", "fly_002", "fly_003"])
+    lexicon = sy.read_lexicon(frame, VECTORS | {"na": [1.0, 9]})
+    assert lexicon.column("vector_key").tolist() == ["hare", "rabbit"]

@@ -114,8 +114,11 @@ def test_without_torch_the_rest_runs_and_a_null_finding_gives_its_bound(small_st
 
 def test_only_our_own_unchanged_files_are_replaced(small_study, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    for _ in range(2):
-        sy.write_report(small_study, tmp_path)
+    studies = small_study, sy.analyze(small_study.lexicon, seed=0)
+    written = {
+        sy.write_report(study, tmp_path).with_name("results.json").read_bytes() for study in studies
+    }
+    assert len(written) == 1
     (tmp_path / "tables/words.csv").write_text("edited")
     with pytest.raises(sy.InputError, match=r"words\.csv was not written by systematicity"):
         sy.write_report(small_study, tmp_path)

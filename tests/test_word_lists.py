@@ -265,3 +265,12 @@ def test_real_word_lists():
     )
     assert len(set(irish.concepts)) == 970
     assert len(sy.read_lexicons(DATA / "cldf/allenbai", DATA / "english/vectors.bin")) == 9
+
+
+def test_a_count_of_phonemes_is_not_a_form(tmp_path):
+    lexicon = read(tmp_path, "word,phonemes\ncat,3\nox,NA\n", any_vectors("cat", "ox"))
+    assert lexicon.filter("phonemes == 3").forms == ("cat",)
+
+
+def test_a_guessed_encoding_is_named(tmp_path):
+    assert "1251" in read(tmp_path, SAVED["Windows-1251"]).origin.notes[0]

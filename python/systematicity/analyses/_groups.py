@@ -83,7 +83,7 @@ def permutations_for(tests: int, permutations: int | None) -> int:
 
 
 def check_level(alpha: float) -> None:
-    if not 0 < alpha < 1:
+    if not (isinstance(alpha, float) and 0 < alpha < 1):
         raise InputError(f"alpha must be between 0 and 1, not {alpha!r}.")
 
 

@@ -24,13 +24,19 @@ class LexiconMantelResult(MantelResult, FromComparison):
     #: A 95% jackknife interval for the statistic, with words as the sample.
     interval: tuple[float, float]
     within: tuple[str, ...]
+    #: The columns of `within` that were cut into bands, and into how many.
+    bands: dict[str, int]
 
     def summary(self) -> Summary:
         (label, value), *rest = super().summary()
         meaning = "1 − max(cosine, 0)" if self.clip else "1 − cosine"
         low, high = map(number, self.interval)
         rows = [(label, f"{value} (95% interval {low} to {high})"), *rest]
-        rows += [("within", ", ".join(self.within))] * bool(self.within)
+        held = [
+            f"{self.bands[name]} bands of {name}" if name in self.bands else name
+            for name in self.within
+        ]
+        rows += [("within", ", ".join(held))] * bool(held)
         return [*rows, ("distances", f"{self.distance} against {meaning}"), *self.origin.summary()]
 
 
@@ -71,7 +77,8 @@ def mantel(
     )
     with resources("Mantel test", threads, progress) as granted:
         comparison = Comparison.plan(lexicon, distance, clip, seed, granted.part(0, share))
-        shuffling = Shuffling(permutations, seed, strata_of(comparison.lexicon, names, bands))
+        strata, banded = strata_of(comparison.lexicon, names, bands)
+        shuffling = Shuffling(permutations, seed, strata)
         result, sums = run_mantel(
             comparison.sources(),
             len(comparison.rows),
@@ -83,5 +90,9 @@ def mantel(
         )
     assert sums is not None
     return LexiconMantelResult(
-        **vars(result), interval=Jackknife.of(sums).interval(), within=names, **comparison.settings
+        **vars(result),
+        interval=Jackknife.of(sums).interval(),
+        within=names,
+        bands=dict.fromkeys(banded, bands),
+        **comparison.settings,
     )

@@ -9,36 +9,47 @@ from .._arrays import number_labels
 from .._errors import InputError, check_count
 from .._types import Indices
 from ..lexicon._lexicon import Lexicon
-from ..lexicon.wordlists._numbers import why_not_numeric
+from ..lexicon._names import column_name
+from ..lexicon.wordlists._numbers import mostly_numbers, why_not_numeric
 
 #: Whole numbers with up to this many values, such as syllable counts, are categories.
 MOST_CATEGORIES = 40
 
 
-def strata_of(lexicon: Lexicon, names: Sequence[str], bands: int) -> NDArray[np.uint32] | None:
+def strata_of(
+    lexicon: Lexicon, names: Sequence[str], bands: int
+) -> tuple[NDArray[np.uint32] | None, tuple[str, ...]]:
+    """Each word's stratum, and the names of the columns that were cut into bands."""
     bands = check_count("bands", bands, 2, 1000)
-    parts = [_levels(lexicon, name, bands).tolist() for name in names]
-    return number_labels(zip(*parts, strict=True)).astype(np.uint32) if parts else None
+    parts = {name: _bands(lexicon, name, bands) for name in names}
+    levels = [lexicon.classes(name) if cut is None else cut for name, cut in parts.items()]
+    # A file's own length may count letters where the forms are phones. Both are then held.
+    levels += [lexicon.lengths for name in names if column_name(name) == "length"]
+    strata = (
+        number_labels(zip(*(level.tolist() for level in levels), strict=True)).astype(np.uint32)
+        if levels
+        else None
+    )
+    return strata, tuple(name for name, cut in parts.items() if cut is not None)
 
 
-def _levels(lexicon: Lexicon, name: str, bands: int) -> Indices:
-    classes = lexicon.classes(name)
-    if classes.max() < bands or name == "length":
-        return classes
-    values = lexicon.column(name)
+def _bands(lexicon: Lexicon, name: str, bands: int) -> Indices | None:
+    """None for a column of categories."""
+    values, count = lexicon.column(name), lexicon.classes(name).max() + 1
+    if count <= bands or column_name(name) == "length":
+        return None
     if values.dtype == object:
-        if (
-            sum(str(value)[-1:].isdecimal() and not str(value)[0].isalpha() for value in values)
-            > len(values) / 2
-        ):
+        if count > MOST_CATEGORIES and mostly_numbers(values.tolist()):
             raise InputError(
                 f"{name!r} cannot be cut into bands, since {why_not_numeric(values.tolist())}."
             )
-        return classes
-    known = np.isfinite(values)
-    if classes.max() < MOST_CATEGORIES and np.all(values[known] % 1 == 0):
-        return classes
-    edges = np.quantile(values[known], np.arange(1, bands) / bands)
+        return None
+    finite = values[np.isfinite(values)]
+    if count <= MOST_CATEGORIES and np.all(finite % 1 == 0):
+        return None
+    edges = np.quantile(finite, np.arange(1, bands) / bands)
     # A value that fills a band by itself, as a frequency of 0 may, stays apart from both sides.
     repeated = edges[1:][edges[1:] == edges[:-1]]
-    return np.where(known, 2 * np.searchsorted(edges, values) + np.isin(values, repeated), -1)
+    return np.where(
+        np.isnan(values), -1, 2 * np.searchsorted(edges, values) + np.isin(values, repeated)
+    )

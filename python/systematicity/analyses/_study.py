@@ -148,7 +148,7 @@ def analyze(
         information=plain,
         information_given_pos=controlled,
         phonesthemes=found,
-        words=attempt("word scores", partial(word_scores, lexicon, fit=plain), False),
+        words=attempt("word scores", partial(word_scores, lexicon, fit=plain, seed=seed), False),
         skipped=skipped,
         seed=seed,
         lexicon=lexicon,

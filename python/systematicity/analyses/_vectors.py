@@ -154,7 +154,7 @@ def evaluate_vectors(
 
 
 def _lines(path: Path, comments: str) -> Iterator[tuple[int, str]]:
-    lines = enumerate(map(str.strip, composed(read_text(path)).casefold().split("\n")), 1)
+    lines = enumerate(map(str.strip, composed(read_text(path)[0]).casefold().split("\n")), 1)
     return ((number, line) for number, line in lines if line and line[0] not in comments)
 
 

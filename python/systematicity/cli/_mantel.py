@@ -40,7 +40,7 @@ def mantel(
         **measure.keywords(),
         permutations=permutations,
         alternative=alternative,
-        within=None if within is None else within.split(","),
+        within=None if within is None else [name.strip() for name in within.split(",")],
         bands=bands,
         **running.keywords(),
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,7 @@ class EditCosts(Result):
         for first, second, cost in triples:
             pair = frozenset(map(composed, (first, second)))
             if (
-                not 0 <= cost <= MOST_COST
+                not (isinstance(cost, Real) and 0 <= float(cost) <= MOST_COST)
                 or (len(pair) == 1 and cost)
                 or listed.setdefault(pair, cost) != cost
             ):

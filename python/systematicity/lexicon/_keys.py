@@ -11,6 +11,7 @@ import numpy as np
 from .._arrays import as_reals
 from .._types import Reals
 from ._forms import composed
+from ._names import NO_ENTRY
 from .vectors._word2vec import TAGS, Vectors, untagged
 
 #: Joins the keys of a mean in the table of keys.
@@ -54,6 +55,8 @@ AMBIGUOUS = Match("with vectors for several parts of speech")
 
 def attempts(entry: str, is_gloss: bool) -> Iterator[Attempt]:
     entry = composed(re.sub(" +", " ", entry))
+    if is_gloss and entry in NO_ENTRY:
+        return
     yield Attempt("exact", (entry,))
     if not is_gloss or entry.isalpha() or "::" in entry:
         return
@@ -66,7 +69,7 @@ def attempts(entry: str, is_gloss: bool) -> Iterator[Attempt]:
     yield Attempt("simplified", (simplified,))
     yield Attempt("first alternative", (first,))
     for text in (first, simplified):
-        words = re.findall(r"[^\W\d_]+(?:['.][^\W\d_]+)*", text)
+        words = re.findall(r"\b[^\W\d_]+(?:['.][^\W\d_]+)*\b", re.sub(r"_(?!\d)", " ", text))
         content = [word for word in words if not _FUNCTION_WORDS.fullmatch(word)]
         yield Attempt("mean of content words", tuple(dict.fromkeys(content)))
 

@@ -16,9 +16,11 @@ from .._arrays import number_labels
 from .._errors import InputError, sample
 from .._types import Column, Form, Indices, Mask, Reals
 from . import _filters
+from ._conditions import meeting
 from ._forms import as_forms, spelled
 from ._meanings import as_vectors, first_with_vector, has_direction
 from ._names import column_name
+from ._notation import divide_if_segmented
 from ._origin import Origin
 from ._syllables import count_syllables
 
@@ -33,7 +35,7 @@ class Lexicon:
     """Words, each with a form and a meaning vector.
 
     Args:
-        forms: For each word, a string of letters or a list of segments.
+        forms: For each word, a string of letters, or segments as a list or with spaces between.
         vectors: One row a word.
         words: How results name the words. By default, their forms.
         pos: Each word's part of speech.
@@ -62,6 +64,8 @@ class Lexicon:
         self.forms = as_forms(forms)
         if len(self.forms) > MOST_WORDS:
             raise InputError(f"There are {len(self.forms):,} words. The limit is {MOST_WORDS:,}.")
+        if origin is None:
+            self.forms = divide_if_segmented(self.forms)
         self.vectors = as_vectors(vectors).copy()
         self.vectors.flags.writeable = False
         self.words = tuple(map(spelled, self.forms) if words is None else map(str, words))
@@ -91,12 +95,12 @@ class Lexicon:
 
     @property
     def pos(self) -> Column | None:
-        return self.columns.get("pos")
+        return self._own_column("pos")
 
     @property
     def concepts(self) -> Column | None:
         """What each word's vector was looked up by, or else its `concept` column."""
-        return self.columns.get(self.origin.key or "concept")
+        return self._own_column(self.origin.key or "concept")
 
     @property
     def lengths(self) -> Indices:
@@ -110,9 +114,9 @@ class Lexicon:
 
     def column(self, name: str) -> Column:
         """A column by name. Where there is no `length` or `syllables`, they are counted."""
-        for own, values in self.columns.items():
-            if column_name(own) == column_name(name):
-                return values
+        if (values := self._own_column(name)) is not None:
+            return values
+        name = column_name(name)
         if name == "length":
             return self.lengths
         if name == "syllables":
@@ -146,7 +150,7 @@ class Lexicon:
         """
         tests = {}
         if where is not None:
-            tests[f"failing {where!r}"] = _filters.meeting(self, where)
+            tests[f"failing {where!r}"] = meeting(self, where)
         if min_length is not None:
             tests[f"shorter than {min_length}"] = self.lengths >= min_length
         if max_length is not None:
@@ -226,6 +230,12 @@ class Lexicon:
                 + (f" Left out: {reasons}." if reasons else "")
             )
 
+    def _own_column(self, name: str) -> Column | None:
+        alike = (
+            values for own, values in self.columns.items() if column_name(own) == column_name(name)
+        )
+        return self.columns.get(name, next(alike, None))
+
     def _keep(self, keep: Mask, reason: str) -> None:
         if keep.all():
             return
@@ -246,6 +256,8 @@ def _as_column(values: Iterable[Any]) -> Column:
         if hasattr(values, "to_numpy")
         else list(values)
     )
+    # None and pandas's NA, which cannot be compared, both become NaN.
+    items = [np.nan if item is None or type(item).__name__ == "NAType" else item for item in items]
     numeric = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
     return np.array(items) if numeric else np.fromiter(items, object, len(items))
 

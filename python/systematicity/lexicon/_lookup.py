@@ -74,7 +74,7 @@ def look_up(
     matcher = Matcher(vectors)
     matches = {name: matcher.match_all(own, pos) for name, own in planned.items()}
     # One column serves all rows. Mixing them would let a stray concept name pass for a gloss.
-    column = max(matches, key=lambda name: sum(bool(match.keys) for match in matches[name]))
+    column = max(matches, key=lambda name: len({match.keys for match in matches[name]} - {()}))
     if edits and not edits.keys() & set(zip(words, entries[column], strict=True)):
         raise InputError(
             f"No row of {options.keys} is in {table.source}. Make it with --write-keys, and edit "

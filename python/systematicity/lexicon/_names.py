@@ -23,6 +23,8 @@ GLOSS = (
 )
 POS = ("pos", "part_of_speech", "upos", "word_class", "wordclass", "pos_tag")
 LANGUAGE = ("language_id", "language", "doculect", "lang", "variety")
+#: What programs and people write in an empty cell of IPA or glosses. A spelling is never missing.
+NO_ENTRY = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL", "?", "??", "-"])
 USUAL = frozenset(SPELLING + IPA + SYMBOLS + CONCEPT + GLOSS + POS + LANGUAGE)
 
 

@@ -12,7 +12,7 @@ from .._options import ReadOptions
 from .._types import Form
 from ._forms import composed
 from ._ipa import Segmenter, base_letters, unknown_symbols
-from ._names import SYMBOLS, is_ipa
+from ._names import NO_ENTRY, SYMBOLS, is_ipa
 
 _SPACED_VARIANTS = re.compile(r"\s+[~/]\s+|[,;]\s+")
 _VARIANTS = {
@@ -20,6 +20,7 @@ _VARIANTS = {
     "letters": re.compile(rf"\s*~\s*|{_SPACED_VARIANTS.pattern}"),
     "ipa": re.compile(r"\s*[~,;]\s*|\s+/\s+|(?<=[/\]])\s+(?=[/\[])"),
 }
+_LIST_ITEM = re.compile(r"""[^\s,\[\]'"]+""")
 _ONLY_IN_IPA = re.compile(r"[ːˈˌʰʲ\u0361\u035c˥-˩]|^/.+/$|^\[.+\]$")
 
 
@@ -30,6 +31,8 @@ class ParsedForms:
     #: For each cell, the variants after the first.
     variants: list[list[str]]
     notes: list[str]
+    #: Where the transcription marks their boundaries.
+    syllables: list[int] | None
 
 
 def first_spelling(cell: str) -> str:
@@ -40,11 +43,15 @@ def parse_forms(
     name: str, cells: Sequence[str], is_segmented: bool, options: ReadOptions
 ) -> ParsedForms:
     notation = options.notation
+    if _are_lists(cells):
+        cells, is_segmented = [" ".join(_LIST_ITEM.findall(cell)) for cell in cells], True
     if notation == "auto":
         is_marked = sum(bool(_ONLY_IN_IPA.search(cell)) for cell in cells) > len(cells) / 20
         notation = (
             "symbols" if name in SYMBOLS else "ipa" if is_ipa(name) or is_marked else "letters"
         )
+    if notation == "ipa":
+        cells = ["" if cell in NO_ENTRY else cell for cell in cells]
     split = [_variants(cell, notation) for cell in cells]
     firsts = [composed(variants[0]) for variants in split]
     # A stray space in a column of spellings must not make every word one segment.
@@ -54,7 +61,7 @@ def parse_forms(
     ):
         is_segmented = _has_short_tokens(firsts)
     forms: list[Form]
-    notes = []
+    notes, syllables = [], None
     if notation == "ipa":
         segmenter = Segmenter(options.drop_tone, options.keep_stress)
         if is_segmented:
@@ -66,6 +73,10 @@ def parse_forms(
         phones = set(chain.from_iterable(forms))
         if not all(map(str.isupper, phones)) and (unknown := unknown_symbols(phones)):
             notes.append(f"These symbols are not IPA, and were kept: {sample(unknown, 20)}.")
+        if sum("." in cell for cell in firsts) > len(cells) / 10:
+            syllables = [
+                sum(map(bool, map(base_letters, re.split("[.ˈˌ]", cell)))) for cell in firsts
+            ]
         units = "phones"
     elif is_segmented and options.notation != "letters":
         forms, units = [tuple(cell.split()) for cell in firsts], "segments"
@@ -73,7 +84,23 @@ def parse_forms(
         forms, units = [tuple(cell.replace(" ", "")) for cell in firsts], "symbols"
     else:
         forms, units = list(_without_capitals(firsts)), "letters"
-    return ParsedForms(forms, units, [variants[1:] for variants in split], notes)
+    return ParsedForms(forms, units, [variants[1:] for variants in split], notes, syllables)
+
+
+def divide_if_segmented(forms: tuple[Form, ...]) -> tuple[Form, ...]:
+    """`"k æ t"` is three segments, where most forms are written so."""
+    spaced = [form for form in forms if isinstance(form, str) and " " in form]
+    if len(spaced) <= len(forms) / 2 or not _has_short_tokens(spaced):
+        return forms
+    return tuple(tuple(form.split()) if isinstance(form, str) else form for form in forms)
+
+
+def _are_lists(cells: Sequence[str]) -> bool:
+    """Segments with commas between them, or a list as Python prints it."""
+    listed = [cell for cell in cells if "," in cell or cell.startswith("['")]
+    return len(listed) > len(cells) / 2 and _has_short_tokens(
+        [cell.replace(",", " ") for cell in listed]
+    )
 
 
 def _variants(cell: str, notation: str) -> list[str]:

@@ -60,7 +60,9 @@ def read_lexicons(
 ) -> dict[str, Lexicon]:
     """Read every language of a file, or those named. Otherwise as `read_lexicon`."""
     reader = _Reader.of(path, ReadOptions(**options))
-    return reader.lexicons(reader.languages(languages), vectors)
+    return reader.lexicons(
+        reader.languages([languages] if isinstance(languages, str) else languages), vectors
+    )
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,12 @@ class _Reader:
         table = open_word_list(source, options)
         word = table.find(_names.SPELLING, options.word_column)
         phones = [*_names.IPA, *filter(_names.is_ipa, table.columns), *_names.SYMBOLS]
+        # A column of numbers named "phonemes" or "tokens" is a count.
+        phones = [
+            name
+            for name in phones
+            if any(map(str.isalpha, "".join(set(table.columns.get(name, ())) - _names.NO_ENTRY)))
+        ]
         form = table.find(phones, options.form) or word
         if form is None:
             raise InputError(
@@ -148,7 +156,7 @@ class _Reader:
     def _columns(
         self, table: Table, words: Sequence[str], pos: Sequence[str], lookup: Lookup
     ) -> dict[str, Column]:
-        textual = {self.word, self.form, lookup.column, *_names.USUAL}
+        textual = {self.word, self.form, lookup.column, *_names.USUAL - set(_names.IPA)}
         columns = {
             name: np.array(cells, object)
             if name in textual
@@ -186,13 +194,18 @@ class _Reader:
                 kept.append(row)
                 left_out += [LeftOut(variant, "listed as a later variant") for variant in variants]
             seen.add(record)
-        notes = parsed.notes
+        notes = [*table.notes, *parsed.notes]
         if len(seen) < len(rows):
             notes.append(f"Duplicate rows were counted once ({len(rows) - len(seen):,} dropped).")
         if lookup.by_word and lookup.vectors.name.startswith("hf:"):
             notes.append(
                 "A subword model's rows may know the words' spelling, which inflates the effect."
             )
+        counted = (
+            {"syllables": np.array(parsed.syllables)[np.array(kept, int) - rows.start]}
+            if parsed.syllables
+            else {}
+        )
         origin = Origin(
             form=self.form,
             units=parsed.units,
@@ -210,6 +223,6 @@ class _Reader:
             [parsed.forms[row - rows.start] for row in kept],
             [lookup.matcher.vector(lookup.matches[row]) for row in kept] or np.empty((0, 1)),
             [columns["word"][row] or table.columns[self.form][row - rows.start] for row in kept],
-            columns={name: values[kept] for name, values in columns.items()},
+            columns=counted | {name: values[kept] for name, values in columns.items()},
             origin=origin,
         )

@@ -149,7 +149,7 @@ def _page(template: str, result: object, figures: Mapping[str, bytes]) -> str:
         "fixed": _fixed,
         "chance": _chance,
         "whole": "{:,}".format,
-        "percent": "{:.2%}".format,
+        "percent": lambda share: f"{_fixed(100 * share, 2)}%",
     }
     images = {name: base64.b64encode(image).decode() for name, image in figures.items()}
     environment.globals |= {"images": images, "version": _core.__version__}

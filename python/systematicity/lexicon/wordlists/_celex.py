@@ -84,7 +84,7 @@ def _sibling(path: Path, kind: str) -> Path:
 
 def _field(path: Path, position: int) -> dict[str, str]:
     values = {}
-    for number, line in enumerate(read_text(path, "latin-1").split("\n"), 1):
+    for number, line in enumerate(read_text(path, "latin-1")[0].split("\n"), 1):
         fields = line.strip("\x1a ").split("\\")
         if len(fields) > position:
             values[fields[0]] = fields[position]

@@ -14,7 +14,9 @@ _GROUPING = str.maketrans({"−": "-", " ": "", "\xa0": "", "\u202f": "", "'": "
 
 def _pattern(point: str, comma: str) -> re.Pattern[str]:
     whole = rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{comma} \xa0\u202f'’][0-9]{{3}})+)"
-    return re.compile(rf"[-+−]?(?=[{point}]?[0-9]){whole}(?:[{point}][0-9]*)?(?:e[-+]?[0-9]+)?")
+    return re.compile(
+        rf"[-+−]?(?=[{point}]?[0-9]){whole}(?:[{point}][0-9]*)?(?:e[-+]?[0-9]+)?|[-+]?inf"
+    )
 
 
 _WITH_POINT, _WITH_COMMA = _pattern(".", ","), _pattern(",", ".")
@@ -36,6 +38,14 @@ def numeric_or_text(cells: Sequence[str], decimal_commas: bool) -> Column:
     column = np.array([numbers.get(cell, np.nan) for cell in cells])
     whole = np.all(np.abs(column) < 2**53) and np.all(column == column.round())
     return column.astype(np.int64) if whole else column
+
+
+def mostly_numbers(cells: Sequence[object]) -> bool:
+    texts = (str(cell).lower() for cell in cells)
+    return (
+        sum(bool(_WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text)) for text in texts)
+        > len(cells) / 2
+    )
 
 
 def why_not_numeric(cells: Sequence[object]) -> str:

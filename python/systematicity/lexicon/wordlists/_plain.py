@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import zipfile
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..._errors import InputError, sample
 from .._lexicon import MOST_WORDS
@@ -32,7 +35,7 @@ def read_table(
     known = frozenset(map(column_name, named))
     if path.suffix.lower() in WORKBOOKS:
         return _workbook(path, known, sheet)
-    text = read_text(path, encoding)
+    text, detected = read_text(path, encoding)
     opening = list(islice(filter(str.strip, text.split("\n", 10_000)), HEADER_ROWS))
 
     def merit(delimiter: str) -> tuple[int, int]:
@@ -44,7 +47,12 @@ def read_table(
 
     delimiter = max(DELIMITERS, key=merit)
     rows = split_rows(text, delimiter if any(merit(delimiter)) else None, str(path))
-    return _table(str(path), _filled(rows), known, decimal_commas=delimiter == ";")
+    table = _table(str(path), _filled(rows), known, decimal_commas=delimiter == ";")
+    if encoding or detected.lower().startswith(("utf", "ascii")):
+        return table
+    return replace(
+        table, notes=(f"The encoding was guessed as {detected}. Set --encoding if it is not.",)
+    )
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
@@ -58,13 +66,15 @@ def from_frame(frame: pd.DataFrame) -> Table:
         {name: [_as_text(cell) for cell in column] for name, column in pairs},
         range(1, len(frame) + 1),
         segmented=frozenset(
-            name for name, column in pairs if any(isinstance(cell, list | tuple) for cell in column)
+            name
+            for name, column in pairs
+            if any(isinstance(cell, list | tuple | np.ndarray) for cell in column)
         ),
     )
 
 
 def _as_text(cell: object) -> str:
-    if isinstance(cell, list | tuple):
+    if isinstance(cell, list | tuple | np.ndarray):
         return " ".join(map(str, cell))
     if isinstance(cell, bool):
         return str(cell).lower()

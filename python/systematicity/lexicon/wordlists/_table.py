@@ -18,6 +18,7 @@ class Table:
     decimal_commas: bool = False
     #: Columns that the source says are divided into segments.
     segmented: frozenset[str] = field(default_factory=frozenset)
+    notes: tuple[str, ...] = ()
 
     def find(self, usual: Iterable[str], named: str | None = None) -> str | None:
         """The column that the user named, or else the first of the usual ones with any text."""

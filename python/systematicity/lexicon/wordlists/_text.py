@@ -17,8 +17,8 @@ DELIMITERS = "\t,;|"
 Rows = Iterator[tuple[int, list[str]]]
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """The file's text, with every line ending in a plain line feed."""
+def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The file's text, with every line ending in a plain line feed, and its encoding."""
     if (size := path.stat().st_size) > MOST_BYTES:
         raise InputError(f"{path} has {size:,} bytes. The limit for a word list is {MOST_BYTES:,}.")
     content = path.read_bytes()
@@ -37,7 +37,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
                 f"{path}, line {number} has {len(line):,} characters. The limit is "
                 f"{LONGEST_LINE:,}."
             )
-    return text
+    return text, encoding
 
 
 def split_rows(text: str, delimiter: str | None, source: str) -> Rows:
