@@ -67,15 +67,11 @@ def test_the_trainer_alone(race, one_thread):
 
 @needs_data
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize(
-    "size", [{"embedding": 32, "hidden": 64}, {}], ids=["64_units", "256_units"]
-)
-def test_400_models_on_a_gpu(race, report, monkeypatch, size):
-    jobs = finnish_jobs(Recipe(**size, epochs=4), refits=38)
+def test_400_models_on_a_gpu(race, report, monkeypatch):
+    jobs = finnish_jobs(Recipe(embedding=32, hidden=64, epochs=4), refits=38)
     contexts = {job: job.context() for job in jobs}
-    monkeypatch.setattr(
-        Job, "context", lambda job: contexts[job]
-    )  # Both sides get the components for free.
+    # Both sides get the principal components for free.
+    monkeypatch.setattr(Job, "context", lambda job: contexts[job])
     train_plainly(jobs[-1], "cuda")
     race(
         lambda: train(jobs, torch.device("cuda"), Resources()),

@@ -1,25 +1,32 @@
 """Measures languages on this machine's cores, on a GPU, or on a Dask cluster."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from .._errors import InputError, require_extra
 from .._options import Protocol
-from .._resources import Resources
+from .._resources import MOST_THREADS, Resources
 from ..lexicon._lexicon import Lexicon
 from ._experiment import Experiment, choose_device, part_of_speech
 from ._fit import Fit, fit_models
 from ._information import summarize
 from ._mantel import mantel
 
+if TYPE_CHECKING:
+    import torch
+
 Row = dict[str, Any]
 #: A language's row, or why it has none.
 Outcomes = dict[str, Row | str]
 MEASURES = ("entropy", "mutual_information", "uncertainty_coefficient", "cohens_d", "pvalue")
 #: Words that a GPU trains on at once.
-GPU_WORDS = 30_000
+GPU_WORDS = 24_000
+#: One process cannot keep a large GPU busy, so several share it, with this much memory each.
+GPU_BYTES_A_PROCESS = 15 * 10**9
 
 
 @dataclass(frozen=True)
@@ -86,28 +93,32 @@ def measure_all(
     ordered = [
         {name: lexicons[name]} for name in sorted(lexicons, key=lambda name: -len(lexicons[name]))
     ]
-    workers = threads or _core.cores()
     if scheduler is not None:
         yield from _on_cluster(ordered, settings, device, scheduler)
-    elif choose_device(device).type != "cpu":
-        yield from (measure(part, settings, device, threads) for part in _gathered(ordered))
-    elif min(workers, len(ordered)) == 1:
-        yield from (measure(one, settings, device, threads) for one in ordered)
-    else:
-        require_extra("neural", "A survey", "joblib")
-        from joblib import Parallel, delayed
+        return
+    cores, chosen = threads or _core.cores(), choose_device(device)
+    parts = ordered if chosen.type == "cpu" else list(_gathered(ordered))
+    workers = min(cores, len(parts), _room(chosen))
+    if workers == 1:
+        yield from (measure(part, settings, device, threads) for part in parts)
+        return
+    require_extra("neural", "A survey", "joblib")
+    from joblib import Parallel, delayed
 
-        # Processes, because the trainer's small steps would make many threads queue for Python.
-        parallel = Parallel(
-            min(workers, len(ordered)),
-            return_as="generator_unordered",
-            batch_size=1,
-            max_nbytes=None,
-        )
-        yield from parallel(
-            delayed(measure)(one, settings, device, max(1, workers // len(ordered)))
-            for one in ordered
-        )
+    # Processes, because the trainer's small steps would make many threads queue for Python.
+    parallel = Parallel(workers, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    yield from parallel(
+        delayed(measure)(part, settings, device, cores // workers) for part in parts
+    )
+
+
+def _room(device: torch.device) -> int:
+    """How many processes may train on the device at once."""
+    from ..neural._train import gpu_memory
+
+    return (
+        MOST_THREADS if device.type == "cpu" else max(1, gpu_memory(device) // GPU_BYTES_A_PROCESS)
+    )
 
 
 def _gathered(ordered: list[dict[str, Lexicon]]) -> Iterator[dict[str, Lexicon]]:

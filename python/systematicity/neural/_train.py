@@ -19,7 +19,9 @@ from ._model import Model
 from ._stack import train_stack
 
 #: Models × hidden units × words a batch, in one stack. On a CPU, larger stacks leave the cache.
-STACK_SIZE = {"cpu": 10 * 64 * 64, "gpu": 1000 * 64 * 64}
+CPU_STACK, GPU_STACK = 10 * 64 * 64, 1000 * 64 * 64
+#: A generous estimate of the memory for each of those.
+BYTES_A_UNIT = 3500
 
 
 def choose_device(name: str) -> torch.device:
@@ -34,10 +36,20 @@ def choose_device(name: str) -> torch.device:
     return device
 
 
+def gpu_memory(device: torch.device) -> int:
+    """In bytes. Where PyTorch cannot tell, a small card's."""
+    return (
+        int(torch.cuda.get_device_properties(device).total_memory)
+        if device.type == "cuda"
+        else 4 * 10**9
+    )
+
+
 def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list[Model]:
+    size = CPU_STACK
     if device.type != "cpu":
-        jobs = _widened(jobs)
-    stacks = list(_stacks(jobs, STACK_SIZE["cpu" if device.type == "cpu" else "gpu"]))
+        jobs, size = _widened(jobs), min(GPU_STACK, gpu_memory(device) // BYTES_A_UNIT)
+    stacks = list(_stacks(jobs, size))
     if not stacks:
         return []
     done, stop = np.zeros(len(stacks)), threading.Event()
