@@ -69,8 +69,8 @@ def test_a_matrix_that_cannot_fit_is_refused_with_its_size(monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["pearson", "spearman"])
-@pytest.mark.parametrize("count", [20, 75, 76])
-def test_scores_and_interval_equal_leaving_each_word_out(english, method, count):
+@pytest.mark.parametrize("count", [20, 75])
+def test_scores_equal_leaving_each_word_out(english, method, count):
     lexicon = first(english, count)
     x, y = rapidfuzz_distances(lexicon.forms), scipy_meaning_distances(lexicon.vectors)
     x, y = (squareform(stats.rankdata(d) if method == "spearman" else d) for d in (x, y))
@@ -84,10 +84,23 @@ def test_scores_and_interval_equal_leaving_each_word_out(english, method, count)
     assert table.correlation.iloc[1] == pytest.approx(
         correlation(x[1, others[1]], y[1, others[1]], "pearson")
     )
-    error = np.sqrt((count - 1) * without.var())
-    for within in (None, "pos"):
-        interval = sy.mantel(lexicon, method=method, within=within, permutations=9).interval
-        assert_allclose(interval, stats.t.interval(0.95, count - 1, whole, error), atol=1e-6)
+
+
+@pytest.mark.parametrize(("method", "tolerance"), [("pearson", 1e-6), ("spearman", 0.04)])
+@pytest.mark.parametrize("count", [75, 76])
+def test_the_interval_equals_a_jackknife_done_by_hand(method, tolerance, count):
+    lexicon = linked_by_length(count, 0)
+    samples = (lexicon.select(np.arange(count) != row, "deleted") for row in range(count))
+    without = [
+        correlation(rapidfuzz_distances(own.forms), scipy_meaning_distances(own.vectors), method)
+        for own in samples
+    ]
+    margin = stats.t.ppf(0.975, count - 1) * np.sqrt((count - 1) * np.var(without))
+    for within in (None, "length"):
+        result = sy.mantel(lexicon, method=method, within=within, permutations=9)
+        assert_allclose(
+            np.subtract(result.interval, result.statistic), [-margin, margin], rtol=tolerance
+        )
 
 
 def test_the_interval_covers_the_whole_lexicons_correlation(english):

@@ -17,7 +17,7 @@ INTERRUPTED = """
 import systematicity as sy
 from tests.helpers import random_lexicon
 try:
-    sy.mantel(random_lexicon({count}), permutations=10**8, progress=lambda _: print(flush=True))
+    sy.{call}, progress=lambda _: print(flush=True))
 except KeyboardInterrupt:
     print("stopped", flush=True)
 """
@@ -34,9 +34,17 @@ raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
 
 
 @posix_only
-@pytest.mark.parametrize("count", [30, 2000])
-def test_ctrl_c_stops_a_long_test(count):
-    script = INTERRUPTED.format(count=count)
+@pytest.mark.parametrize(
+    "call",
+    [
+        "mantel(random_lexicon(30), permutations=10**8",
+        "mantel(random_lexicon(2000), permutations=10**8",
+        "local_mantel(random_lexicon(2000), permutations=10**8",
+        "information(random_lexicon(2000)",
+    ],
+)
+def test_ctrl_c_stops_a_long_test(call):
+    script = INTERRUPTED.format(call=call)
     with subprocess.Popen(
         [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True
     ) as child:

@@ -2,14 +2,22 @@
 
 import os
 import secrets
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeVar
 
+from . import _core
 from ._errors import InputError, check_count
 from ._types import Progress
 
 MOST_THREADS = 1024
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
+Report = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -17,7 +25,7 @@ class Resources:
     """Read by the extension."""
 
     threads: int | None = None
-    report: Callable[[float], object] | None = None
+    report: Report | None = None
 
     @property
     def instruction_set(self) -> str | None:
@@ -56,7 +64,7 @@ def resources(title: str, threads: int | None, progress: Progress) -> Iterator[R
 
 
 @contextmanager
-def _bar(title: str) -> Iterator[Callable[[float], object]]:
+def _bar(title: str) -> Iterator[Report]:
     from rich import console, progress
 
     with progress.Progress(
@@ -83,3 +91,33 @@ def reserve(size: int, purpose: str) -> None:
 
 def choose_seed(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else check_count("seed", seed, 0, 2**64 - 1)
+
+
+def in_threads(
+    work: Callable[[Item, Report], Outcome], items: Sequence[Item], granted: Resources
+) -> list[Outcome]:
+    """Runs `work(item, report)` on every item. Only this thread sees Ctrl-C, so after it, or after
+    any error, `report` raises in the others."""
+    done, stop = [0.0] * len(items), threading.Event()
+
+    def run(index: int) -> Outcome:
+        def report(share: float) -> None:
+            if stop.is_set():
+                raise CancelledError
+            done[index] = max(done[index], share)
+
+        outcome = work(items[index], report)
+        report(1.0)
+        return outcome
+
+    with ThreadPoolExecutor(granted.threads or _core.cores()) as pool:
+        futures = [pool.submit(run, index) for index in range(len(items))]
+        try:
+            while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
+                for future in state.done:
+                    future.result()
+                granted.tell(sum(done) / len(done))
+        finally:
+            stop.set()
+            pool.shutdown(cancel_futures=True)
+    return [future.result() for future in futures]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ import pandas as pd
 from .. import _core
 from .._errors import check_count
 from .._options import Distance, Method, Side
-from .._resources import Resources, choose_seed, resources
+from .._resources import Report, Resources, choose_seed, in_threads, resources
 from .._result import INTERNAL, Result, Summary, number
 from .._sources import Shuffling, Source
 from .._types import Floats, Indices, Progress
@@ -128,10 +127,10 @@ def local_mantel(
     seeds = dict(zip(large, random.integers(2**63, size=len(large)).tolist(), strict=True))
     whole = list(comparison.sources().values())
 
-    def test(label: str) -> tuple[float, float, bool] | None:
+    def test(label: str, report: Report) -> tuple[float, float, bool] | None:
         rows = large[label]
         sources = comparison.sources(rows)
-        own = Resources(1 if len(rows) <= SMALL_GROUP else threads)
+        own = Resources(1 if len(rows) <= SMALL_GROUP else threads, report)
         try:
             result, _ = run_mantel(
                 sources, len(rows), method, "greater", Shuffling(permutations, seeds[label]), own
@@ -141,11 +140,8 @@ def local_mantel(
         return result.statistic, result.pvalue, result.exact
 
     with resources("Local tests", threads, progress) as granted:
-        results = {}
-        with ThreadPoolExecutor(granted.threads or _core.cores()) as pool:
-            for done, (label, result) in enumerate(zip(large, pool.map(test, large), strict=True)):
-                results.update({label: result} if result else {})
-                granted.tell(0.4 * done / len(large))
+        outcomes = in_threads(test, list(large), granted.part(0, 0.4))
+        results = {label: own for label, own in zip(large, outcomes, strict=True) if own}
         tested = {label: large[label] for label in results}
         table = cohesion_table(lexicon, tested, permutations, seed, granted.part(0.4, 0.7))
         sizes = table["count"].to_numpy()

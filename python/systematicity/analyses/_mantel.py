@@ -91,7 +91,7 @@ def mantel(
     assert sums is not None
     return LexiconMantelResult(
         **vars(result),
-        interval=Jackknife.of(sums).interval(),
+        interval=Jackknife.of(sums).interval(method == "spearman"),
         within=names,
         bands=dict.fromkeys(banded, bands),
         **comparison.settings,

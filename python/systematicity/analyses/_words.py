@@ -81,8 +81,8 @@ def word_scores(
         {
             "word": words.words,
             "form": list(map(spelled, words.forms)),
-            "contribution": jackknife.statistic - jackknife.without,
-            "correlation": jackknife.own,
+            "contribution": jackknife.statistic - jackknife.without(),
+            "correlation": jackknife.own(),
         }
     )
     if models:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -133,7 +134,11 @@ def with_gap(alphabet: Sequence[str]) -> tuple[str, ...]:
 
 def _read(source: pd.DataFrame | FilePath) -> list[tuple[str, str, float]]:
     names = ("from", "to", "cost")
-    table = from_frame(source) if hasattr(source, "columns") else read_table(Path(source), names)  # type: ignore[arg-type]
+    table = (
+        read_table(Path(source), names)
+        if isinstance(source, str | os.PathLike)
+        else from_frame(source)
+    )
     if not set(names) <= set(table.columns):
         raise InputError(
             f"{table.source} needs the columns from, to and cost, but has "

@@ -1,13 +1,14 @@
 """Trains one stack of models, each to its own best epoch."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from .._resources import Report
 from .._types import Floats, Indices
 from ._batches import Batch, Words
 from ._job import Job
@@ -24,9 +25,7 @@ FIRST_STRENGTH, STRENGTH_STEP, MOST_STRENGTH = 0.6, 0.2, 4.0
 TRAINING_MARGIN = 0.25
 
 
-def train_stack(
-    jobs: Sequence[Job], device: torch.device, tick: Callable[[float], None]
-) -> list[Model]:
+def train_stack(jobs: Sequence[Job], device: torch.device, tick: Report) -> list[Model]:
     """The jobs share a recipe and a batch count. `tick` gets the share done, and may raise."""
     recipe = jobs[0].recipe
     # A GPU would otherwise wait for one core to prepare hundreds of models.

@@ -1,9 +1,7 @@
 """Trains any list of jobs, as stacks spread over the cores or sent to a GPU."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -11,9 +9,8 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from .. import _core
 from .._errors import InputError
-from .._resources import Resources
+from .._resources import Resources, in_threads
 from ._job import Job
 from ._model import Model
 from ._stack import train_stack
@@ -50,32 +47,10 @@ def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list
     if device.type != "cpu":
         jobs, size = _widened(jobs), min(GPU_STACK, gpu_memory(device) // BYTES_A_UNIT)
     stacks = list(_stacks(jobs, size))
-    if not stacks:
-        return []
-    done, stop = np.zeros(len(stacks)), threading.Event()
-
-    def run(index: int) -> list[Model]:
-        def tick(share: float) -> None:
-            if stop.is_set():
-                raise CancelledError
-            done[index] = max(done[index], share)
-
-        models = train_stack(stacks[index], device, tick)
-        tick(1.0)
-        return models
-
-    threads = (granted.threads or _core.cores()) if device.type == "cpu" else 1
-    with _one_thread_an_operation(), ThreadPoolExecutor(threads) as pool:
-        futures = [pool.submit(run, index) for index in range(len(stacks))]
-        try:
-            while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
-                for future in state.done:
-                    future.result()
-                granted.tell(float(done.mean()))
-        finally:
-            stop.set()
-            pool.shutdown(cancel_futures=True)
-    by_job = {model.job: model for future in futures for model in future.result()}
+    workers = granted if device.type == "cpu" else replace(granted, threads=1)
+    with _one_thread_an_operation():
+        trained = in_threads(lambda stack, tick: train_stack(stack, device, tick), stacks, workers)
+    by_job = {model.job: model for models in trained for model in models}
     return [by_job[job] for job in jobs]
 
 

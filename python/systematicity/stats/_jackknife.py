@@ -10,29 +10,49 @@ from .._types import Floats
 
 @dataclass(frozen=True)
 class Jackknife:
-    """Pairs keep the ranks that they have among all the items."""
+    """For each item, the sums over its pairs of x, y, x², y², xy, x³ and x²y."""
 
-    statistic: float
-    #: The correlation without each item, and over each item's own pairs alone.
-    without: Floats
-    own: Floats
+    sums: Floats
 
     @classmethod
     def of(cls, item_sums: Floats) -> "Jackknife":
-        sums = item_sums.reshape(5, -1)
-        n, whole = sums.shape[1], sums.sum(axis=1, keepdims=True) / 2
-        return cls(
-            float(whole[4, 0]),
-            _correlations(whole - sums, (n - 1) * (n - 2) // 2),
-            _correlations(sums, n - 1),
+        return cls(item_sums.reshape(7, -1))
+
+    @property
+    def statistic(self) -> float:
+        return float(self.sums[4].sum() / 2)
+
+    def own(self) -> Floats:
+        """The correlation over each item's own pairs."""
+        return _correlations(self.sums[:5], self.sums.shape[1] - 1)
+
+    def without(self) -> Floats:
+        """The correlation without each item. The other pairs keep their ranks."""
+        sums = self.sums[:5]
+        return _correlations(
+            sums.sum(axis=1, keepdims=True) / 2 - sums, math.comb(sums.shape[1] - 1, 2)
         )
 
-    def interval(self) -> tuple[float, float]:
+    def interval(self, ranks: bool) -> tuple[float, float]:
         """A 95% interval. It is undefined where one item holds all the variance."""
-        n = len(self.without)
-        margin = _student_975(n - 1) * math.sqrt((n - 1) * float(self.without.var()))
+        n = self.sums.shape[1]
+        estimates = self.without() + (self._reranking() if ranks else 0)
+        margin = _student_975(n - 1) * math.sqrt((n - 1) * float(estimates.var()))
         low, high = np.clip([self.statistic - margin, self.statistic + margin], -1, 1)
         return float(low), float(high)
+
+    def _reranking(self) -> Floats:
+        """What ranking x afresh would add to each `without`.
+
+        Removing a pair shifts the ranks above it, which moves ρ by the integral of E[y | x] over
+        them. `without` allows for a straight E[y | x]. This adds its curve, which is large where
+        length drives both distances. 0.8 is the variance of a squared standard uniform.
+        """
+        x, cubes, n = self.sums[0], self.sums[5], self.sums.shape[1]
+        pairs = math.comb(n, 2)
+        curvature = float(self.sums[6].sum()) / 2 / 0.8
+        shifts: Floats = curvature * pairs * (pairs * cubes / 3 - x) / math.comb(n - 1, 2)
+        return shifts
 
 
 def _correlations(sums: Floats, pairs: int) -> Floats:

@@ -15,6 +15,7 @@ from .._resources import Resources, choose_seed, resources
 from .._result import Summary, number
 from .._sources import Shuffling, Source
 from .._types import Floats, Progress
+from ._jackknife import Jackknife
 from ._matrices import aligned
 from ._permutation import TIE_TOLERANCE, PermutationResult, check_test
 
@@ -126,7 +127,7 @@ def run_mantel(
     scale = SINGLE_SCALE if single else 1.0
     if partial := len(listed) == 3:
         fixed = _core.item_sums(listed[1:], ranks, granted.part(1, 1))
-        scores, growth = _partial(scores[::2], scores[1::2], float(fixed[-n:].sum() / 2), single)
+        scores, growth = _partial(scores[::2], scores[1::2], Jackknife.of(fixed).statistic, single)
         scale *= growth
     scores.clip(-1.0, 1.0, out=scores)
     # The observed score is in this mean, so that it is no different from the others.
