@@ -157,7 +157,9 @@ def test_no_discovery_says_how_many_groups_were_tested(english, analysis):
 def test_the_commands(command, english):
     inputs = (DATA / "english.tsv", "--vectors", DATA / "english-bert.bin", "--json")
     printed = json.loads(command("local", *inputs, "--by", "pos", "--max-length", 2))
-    assert printed == sy.local_mantel(english.filter(max_length=2), by="pos", seed=0).to_dict()
+    expected = sy.local_mantel(english.filter(max_length=2), by="pos", seed=0).to_dict()
+    expected["origin"]["notes"] = []  # Only example() adds its caveat.
+    assert printed == expected
     assert {
         row["group"]
         for row in json.loads(command("cohesion", *inputs, "--patterns", "-mp,gl-"))["table"]
