@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any, get_args
 
@@ -22,7 +22,7 @@ from ..lexicon._lexicon import SYNONYM, Lexicon, check_lexicon
 from ..lexicon._origin import FromLexicon
 
 LEAST_TO_LEARN = 100
-#: Learning holds every pair of its words, and gains little from more than these.
+#: Learning holds every pair of its words, and aligns them all at each step.
 MOST_FITTED = 2000
 
 
@@ -117,7 +117,7 @@ class Comparison:
         notes = list(metric.notes())
         if metric.name == "features" and lexicon.origin.units in ("letters", "symbols"):
             notes.append(f"The forms' {lexicon.origin.units} were read as IPA.")
-        lexicon.origin = replace(lexicon.origin, notes=(*lexicon.origin.notes, *notes))
+        lexicon.origin = lexicon.origin.noting(notes)
         return cls(lexicon, rows, metric, bool(clip))
 
     @property

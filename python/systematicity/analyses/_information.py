@@ -19,8 +19,8 @@ from ..lexicon._forms import spelled
 from ..lexicon._lexicon import Lexicon
 from ..lexicon._origin import FromLexicon
 from ..neural._recipe import Recipe
-from ..stats import sign_flip
 from ..stats._permutation import check_test, pvalue
+from ..stats._sign_flip import doubled_upper_tail
 from ._experiment import Experiment, choose_device
 from ._fit import Fit, fit_models
 
@@ -177,13 +177,7 @@ def summarize(fit: Fit, permutations: int, threads: int | None) -> InformationRe
     linked = experiment.groups if experiment.protocol == "default" else np.arange(len(lexicon))
     _, units = np.unique(linked[scored], return_inverse=True)
     totals, sizes = (np.bincount(units, weights).astype(np.float64) for weights in (gains, None))
-    flips = sign_flip(
-        totals,
-        permutations=permutations,
-        alternative="greater",
-        seed=experiment.seed,
-        threads=threads,
-    )
+    flips = doubled_upper_tail(totals, permutations, experiment.seed, threads)
     means = _core.bootstrap_ratios(
         totals, sizes, BOOTSTRAP_RESAMPLES, experiment.seed, Resources(threads)
     )
@@ -198,7 +192,7 @@ def summarize(fit: Fit, permutations: int, threads: int | None) -> InformationRe
         interval=(float(low), float(high)),
         uncertainty_coefficient=estimate / float(without.mean()),
         cohens_d=estimate / float(gains.std(ddof=1)) if gains.any() else 0.0,
-        pvalue=min(1.0, 2 * flips.pvalue) if estimate > 0 else 1.0,
+        pvalue=flips.pvalue if estimate > 0 else 1.0,
         z=flips.z,
         null_estimates=nulls if refits else None,
         excess=estimate - float(nulls.mean()) if refits else None,
@@ -224,6 +218,6 @@ def summarize(fit: Fit, permutations: int, threads: int | None) -> InformationRe
                 "information": gains,
             }
         ),
-        origin=replace(origin, notes=origin.notes + experiment.notes()),
+        origin=origin.noting(experiment.notes()),
         fit=replace(fit, refits=()),
     )

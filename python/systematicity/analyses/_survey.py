@@ -21,8 +21,9 @@ from .._result import Result, Summary, number
 from .._types import FilePath, Floats, Progress
 from ..lexicon._lexicon import MOST_WORDS, Lexicon, check_lexicon
 from ..lexicon._origin import Origin
-from ..stats import qvalues, sign_flip
+from ..stats import qvalues
 from ..stats._permutation import check_test
+from ..stats._sign_flip import doubled_upper_tail
 from ._experiment import LEAST_WORDS
 from ._groups import check_level
 from ._languages import Outcomes, Row, Settings, measure_all
@@ -260,10 +261,7 @@ def _overall(table: pd.DataFrame, suffix: str, alpha: float, settings: Settings)
     estimates = rows[f"mutual_information{suffix}"]
 
     def test(values: pd.Series[float]) -> float:
-        flips = sign_flip(
-            values, permutations=settings.permutations, alternative="greater", seed=settings.seed
-        )
-        return min(1.0, 2 * flips.pvalue)
+        return doubled_upper_tail(values, settings.permutations, settings.seed).pvalue
 
     families = estimates.groupby(rows["family"]).mean() if all(rows["family"]) else None
     return Overall(

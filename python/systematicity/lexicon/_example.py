@@ -1,6 +1,5 @@
 """The bundled lexicon. `data/CREDITS.md` says how it was made."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from ._lexicon import Lexicon
@@ -17,5 +16,5 @@ def example(form: str | None = None) -> Lexicon:
     suits a demonstration better than a paper. `form="word"` compares spellings in place of phones.
     """
     lexicon = read_lexicon(DATA / "english.tsv", vectors=DATA / "english-bert.bin", form=form)
-    lexicon.origin = replace(lexicon.origin, notes=(CAVEAT,))
+    lexicon.origin = lexicon.origin.noting([CAVEAT])
     return lexicon

@@ -36,6 +36,9 @@ class Origin:
     def without(self, words: Iterable[str], reason: str) -> Origin:
         return replace(self, left_out=(*self.left_out, *(LeftOut(word, reason) for word in words)))
 
+    def noting(self, notes: Iterable[str]) -> Origin:
+        return replace(self, notes=(*self.notes, *notes))
+
     def reasons(self) -> list[tuple[str, int]]:
         return Counter(entry.reason for entry in self.left_out).most_common()
 

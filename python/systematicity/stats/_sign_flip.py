@@ -1,6 +1,6 @@
 """The sign-flip test of a mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,3 +49,13 @@ def sign_flip(
         means, exact, alternative, scale=float(np.abs(shares).sum())
     )
     return SignFlipResult(**fields, n=n, seed=seed)
+
+
+def doubled_upper_tail(
+    values: ArrayLike, permutations: int, seed: int, threads: int | None = None
+) -> SignFlipResult:
+    """Pimentel et al.'s test, whose p is twice the upper tail."""
+    flips = sign_flip(
+        values, permutations=permutations, alternative="greater", seed=seed, threads=threads
+    )
+    return replace(flips, pvalue=min(1.0, 2 * flips.pvalue))
