@@ -3,19 +3,18 @@
 import numpy as np
 import pytest
 import systematicity as sy
+from scipy.stats import rankdata
 
+from tests.helpers import shuffled_correlations
 from tests.planted import linked_by_length
 
-
-def both_ways(lexicon, seed):
-    """p by rotations and by independent shuffles, for which one word is held in a stratum alone."""
-    held = sy.Lexicon(
-        lexicon.forms, lexicon.vectors, columns={"held": np.arange(len(lexicon)) == 0}
-    )
-    return [
-        sy.mantel(held, within=within, permutations=999, seed=seed, threads=1).pvalue
-        for within in (None, "held")
-    ]
+#: Each word's stratum.
+STRATA = {
+    "none": lambda lexicon: np.zeros(len(lexicon), int),
+    "lengths": lambda lexicon: lexicon.lengths,
+    "halves": lambda lexicon: np.arange(len(lexicon)) % 2,
+    "threes": lambda lexicon: np.arange(len(lexicon)) // 3,
+}
 
 
 def sorted_sample(english, count, seed):
@@ -24,14 +23,28 @@ def sorted_sample(english, count, seed):
     return sy.Lexicon([sample.forms[row] for row in rows], sample.vectors[rows])
 
 
-@pytest.mark.parametrize("count", [50, 200])
-def test_level(report, count):
+def ranked(lexicon, design):
+    """The ranks of both distances, and the strata."""
+    distances = sy.edit_distances(lexicon.forms), sy.semantic_distances(lexicon.vectors)
+    return *map(rankdata, distances), STRATA[design](lexicon)
+
+
+def by_rotations(x, y, strata, permutations, seed):
+    return sy.stats.mantel(x, y, strata=strata, permutations=permutations, seed=seed).pvalue
+
+
+def by_shuffles(x, y, strata, permutations, seed):
+    scores = shuffled_correlations(x, y, strata, permutations, seed)
+    return np.mean(scores >= scores[0])
+
+
+@pytest.mark.parametrize(("count", "design"), [(50, "none"), *((200, design) for design in STRATA)])
+def test_level(report, count, design):
     lexicon = sorted_sample(sy.example(), count, 0)
+    strata = STRATA[design](lexicon)
+    shuffled = (lexicon.shuffled(seed, strata) for seed in range(10_000))
     pvalues = np.array(
-        [
-            sy.mantel(lexicon.shuffled(seed), permutations=199, seed=seed, threads=1).pvalue
-            for seed in range(10_000)
-        ]
+        [by_rotations(*ranked(own, design), 199, seed) for seed, own in enumerate(shuffled)]
     )
     report(
         f"p ≤ 0.05 in {np.mean(pvalues <= 0.05):.2%}, p ≤ 0.01 in {np.mean(pvalues <= 0.01):.2%} "
@@ -39,35 +52,37 @@ def test_level(report, count):
     )
 
 
-def test_power(report):
+@pytest.mark.parametrize("design", STRATA)
+def test_power(report, design):
     english = sy.example()
-    pvalues = np.array([both_ways(sorted_sample(english, 200, seed), seed) for seed in range(1000)])
-    report(
-        "rotations {:.1%}, independent shuffles {:.1%}, of 1,000".format(
-            *np.mean(pvalues <= 0.05, axis=0)
-        )
+    samples = (ranked(sorted_sample(english, 200, seed), design) for seed in range(1000))
+    pvalues = np.array(
+        [
+            [test(*sample, 999, seed) for test in (by_rotations, by_shuffles)]
+            for seed, sample in enumerate(samples)
+        ]
     )
+    rates = np.mean(pvalues <= 0.05, axis=0)
+    report("rotations {:.1%}, independent shuffles {:.1%}, of 1,000".format(*rates))
 
 
-def test_precision(report):
-    """The variance of p between seeds, against the binomial variance of independent shuffles."""
-    english = sy.example()
-    lexicons = [sorted_sample(english, 200, seed) for seed in range(40)]
-    rough = np.array([sy.mantel(lexicon, seed=0).pvalue for lexicon in lexicons])
-    for target in (0.3, 0.05, 0.01):
-        lexicon = lexicons[np.abs(np.log(rough / target)).argmin()]
-        hits = (
-            np.array(
-                [sy.mantel(lexicon, permutations=999, seed=seed).pvalue for seed in range(500)]
-            )
-            * 1000
-            - 1
-        )
-        share = hits.mean() / 999
-        report(
-            f"at p = {share:.3f}, a rotation is worth "
-            f"{999 * share * (1 - share) / hits.var(ddof=1):.2f} shuffles"
-        )
+@pytest.mark.parametrize(
+    ("count", "design"), [*((200, design) for design in STRATA), (2400, "halves")]
+)
+def test_precision(report, count, design):
+    """The variance of a tail's share between seeds, against that of independent shuffles."""
+    x, y, strata = ranked(sorted_sample(sy.example(), count, 0), design)
+    nulls = np.array(
+        [
+            sy.stats.mantel(x, y, strata=strata, permutations=1727, seed=seed).null_distribution
+            for seed in range(500)
+        ]
+    )
+    worth = {
+        p: p * (1 - p) / 1727 / np.mean(nulls > np.quantile(nulls, 1 - p), axis=1).var(ddof=1)
+        for p in (0.3, 0.05, 0.01)
+    }
+    report("a rotation is worth " + ", ".join(f"{w:.2f} at p = {p}" for p, w in worth.items()))
 
 
 def test_length_alone(report):

@@ -36,6 +36,16 @@ def correlation(x, y, method):
     return (stats.spearmanr if method == "spearman" else stats.pearsonr)(x, y).statistic
 
 
+def shuffled_correlations(x, y, strata, count, seed):
+    """Pearson's r as observed, and then under independent shuffles within strata."""
+    rng, layout = np.random.default_rng(seed), np.argsort(strata, kind="stable")
+    x, y = (squareform(stats.zscore(values)) for values in (x, y))
+    fixed = y[np.ix_(layout, layout)]
+    orders = [layout, *(np.lexsort((rng.random(len(x)), strata)) for _ in range(count))]
+    sums = [np.vdot(x.take(order, 0).take(order, 1), fixed) for order in orders]
+    return np.array(sums) / (len(x) * (len(x) - 1))
+
+
 def plausible_rejections(trials, level=0.05):
     """The most rejections that a valid test gives, 999 times in 1,000."""
     return stats.binom.ppf(0.999, trials, level)

@@ -44,7 +44,7 @@ def test_a_real_effect_survives_the_controls(english):
     one, two = (sy.mantel(lexicon, threads=threads, **options) for threads in (1, 2))
     assert one.pvalue == 0.01
     assert 0 < one.excess < one.statistic
-    assert one.statistic == pytest.approx(sy.mantel(lexicon).statistic, abs=1e-7)
+    assert one.statistic == pytest.approx(sy.mantel(lexicon).statistic, abs=1e-12)
     assert_array_equal(one.null_distribution, two.null_distribution)
 
 
@@ -64,8 +64,10 @@ def test_a_matrix_that_cannot_fit_is_refused_with_its_size(monkeypatch):
     lexicon = sy.Lexicon(
         random_lexicon(200).forms * 100, np.random.default_rng(0).normal(size=(20_000, 2))
     )
-    with pytest.raises(sy.InputError, match=r"needs 1\.6 GB"):
-        sy.mantel(lexicon, within="length")
+    # Only the listing of every arrangement holds the pairs.
+    lexicon.columns["kind"] = np.array([f"k{max(n, 3)}" for n in range(20_000)], object)
+    with pytest.raises(sy.InputError, match=r"needs 6\.4 GB"):
+        sy.mantel(lexicon, within="kind")
 
 
 @pytest.mark.parametrize("method", ["pearson", "spearman"])

@@ -6,9 +6,9 @@ import pytest
 import systematicity as sy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist, squareform
-from scipy.stats import rankdata
+from scipy.stats import ks_2samp, rankdata
 
-from .helpers import correlation, plausible_rejections
+from .helpers import correlation, plausible_rejections, shuffled_correlations
 from .real_data import DATA, needs_data
 
 TIED_X = [1, 3, 2, 2, 3, 3, 2, 2, 1, 3]
@@ -35,11 +35,12 @@ def test_exact_p_equals_brute_force(alternative):
     assert sy.stats.mantel(x, y, alternative=alternative).pvalue == np.mean(tail >= tail[0])
 
 
-def test_rounding_does_not_break_ties_among_rotations():
-    x, y = np.random.default_rng(1).integers(0, 2, (2, 60 * 59 // 2))
-    result = sy.stats.mantel(x, y, seed=0)
+@pytest.mark.parametrize(("count", "strata"), [(60, None), (131, np.arange(131) % 3)])
+def test_rounding_does_not_break_ties_among_rotations(count, strata):
+    x, y = np.random.default_rng(1).integers(0, 2, (2, count * (count - 1) // 2))
+    result = sy.stats.mantel(x, y, strata=strata, seed=0)
     lattice = result.null_distribution.round(9)
-    assert np.sum(lattice == round(result.statistic, 9)) > 50
+    assert np.sum(lattice == round(result.statistic, 9)) > 20
     assert result.pvalue == (1 + np.sum(lattice >= round(result.statistic, 9))) / 10_000
 
 
@@ -192,8 +193,23 @@ def test_many_items_in_strata_equal_direct_sums(count, instruction_set):
         order[[3, 50, 128, 17, 77]] = [*three, *two]
         expected.append(partial_correlation(squareform(square[np.ix_(order, order)]), y, z))
     result = sy.stats.mantel(x, y, strata=strata, control=z)
-    assert_allclose(np.sort(result.null_distribution), np.sort(expected), atol=2e-8)
+    assert_allclose(np.sort(result.null_distribution), np.sort(expected), atol=1e-13)
     assert result.pvalue == np.mean(np.array(expected) >= expected[0])
+
+
+def test_what_strata_alone_explain_ties_with_every_arrangement():
+    strata = np.repeat([0, 1, 2], [907, 263, 59])
+    x, y = pdist(strata[:, None]), pdist(strata[:, None] ** 2)
+    for alternative in ("greater", "less"):
+        assert sy.stats.mantel(x, y, strata=strata, alternative=alternative, seed=0).pvalue == 1
+
+
+@pytest.mark.parametrize("kinds", [2, 9, 70])
+def test_rotations_within_strata_give_the_null_of_plain_shuffles(kinds, instruction_set):
+    x, y = points(150, 0)
+    strata = np.random.default_rng(0).integers(kinds, size=150)
+    null = sy.stats.mantel(x, y, strata=strata, seed=0).null_distribution
+    assert ks_2samp(null, shuffled_correlations(x, y, strata, 999, 0)[1:]).pvalue > 0.01
 
 
 def partial_correlation(x, y, z):

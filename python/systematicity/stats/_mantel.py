@@ -17,10 +17,8 @@ from .._sources import Shuffling, Source
 from .._types import Floats, Progress
 from ._jackknife import Jackknife
 from ._matrices import aligned
-from ._permutation import TIE_TOLERANCE, PermutationResult, check_test
+from ._permutation import PermutationResult, check_test
 
-#: The scale at which scores summed in float32 are tied within one of its roundings.
-SINGLE_SCALE = float(np.finfo(np.float32).eps) / TIE_TOLERANCE
 COLLINEAR = 1e-10
 
 
@@ -121,14 +119,11 @@ def run_mantel(
             "Every stratum has one member, so nothing can be shuffled. Use fewer strata."
         )
     with naming_constant(sources):
-        scores, exact, single, sums = _core.mantel_scores(
-            listed, ranks, shuffling, item_sums, granted
-        )
-    scale = SINGLE_SCALE if single else 1.0
+        scores, exact, sums = _core.mantel_scores(listed, ranks, shuffling, item_sums, granted)
+    scale = 1.0
     if partial := len(listed) == 3:
         fixed = _core.item_sums(listed[1:], ranks, granted.part(1, 1))
-        scores, growth = _partial(scores[::2], scores[1::2], Jackknife.of(fixed).statistic, single)
-        scale *= growth
+        scores, scale = _partial(scores[::2], scores[1::2], Jackknife.of(fixed).statistic)
     scores.clip(-1.0, 1.0, out=scores)
     # The observed score is in this mean, so that it is no different from the others.
     center = float(scores.mean()) if strata > 1 else 0.0
@@ -147,12 +142,11 @@ def run_mantel(
     ), sums
 
 
-def _partial(xy: Floats, xz: Floats, yz: float, single: bool) -> tuple[Floats, float]:
+def _partial(xy: Floats, xz: Floats, yz: float) -> tuple[Floats, float]:
     """The partial correlations, and the factor by which they magnify rounding."""
     free_x, free_y = 1 - xz**2, 1 - yz**2
-    least = 1e-6 if single else COLLINEAR
-    if min(free_x[0], free_y) < least:
+    if min(free_x[0], free_y) < COLLINEAR:
         name = "x" if free_x[0] < free_y else "y"
         raise InputError(f"control is collinear with {name}, so it leaves nothing to test.")
-    sizes = np.sqrt(np.where(free_x < least, np.inf, free_x) * free_y)
+    sizes = np.sqrt(np.where(free_x < COLLINEAR, np.inf, free_x) * free_y)
     return (xy - xz * yz) / sizes, float(1 / sizes[0])

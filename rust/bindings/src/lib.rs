@@ -89,7 +89,7 @@ fn mantel_scores<'py>(
     shuffling: Shuffling,
     item_sums: bool,
     resources: Resources,
-) -> PyResult<(Floats<'py>, bool, bool, Option<Floats<'py>>)> {
+) -> PyResult<(Floats<'py>, bool, Option<Floats<'py>>)> {
     let Shuffling { permutations, strata, seed } = shuffling;
     let strata = strata.as_ref().map(|labels| labels.as_slice()).transpose()?;
     let settings = mantel::Settings { ranks, permutations, strata, seed, item_sums };
@@ -97,7 +97,7 @@ fn mantel_scores<'py>(
         resources.run(py, |run| mantel::scores(pairs, &settings, run))
     })?;
     let sums = scores.item_sums.map(|sums| sums.0.concat().into_pyarray(py));
-    Ok((scores.correlations.into_pyarray(py), scores.exhaustive, scores.single, sums))
+    Ok((scores.correlations.into_pyarray(py), scores.exhaustive, sums))
 }
 
 #[pyfunction]

@@ -5,11 +5,8 @@ use crate::pairs::{Pairs, Subset, pair_count};
 use crate::scale::Scaled;
 use crate::scheme::Scheme;
 pub use crate::scorer::item_sums::ItemSums;
-use crate::scorer::{direct, panel, rotation};
+use crate::scorer::{blocks, direct, rotation};
 use crate::{Error, Result, Run};
-
-/// Shuffles of more items than this are scored in float32 panels.
-const DIRECT_ITEMS: usize = 128;
 
 pub struct Settings<'a> {
     pub ranks: bool,
@@ -26,8 +23,6 @@ pub struct Scores {
     pub correlations: Vec<f64>,
     /// Whether these are all the arrangements there are.
     pub exhaustive: bool,
-    /// Whether they were summed in float32.
-    pub single: bool,
     pub item_sums: Option<ItemSums>,
 }
 
@@ -39,24 +34,27 @@ pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<
         "Each item needs one stratum.",
     )?;
     let scheme = Scheme::choose(items, settings.strata, settings.permutations, settings.seed);
-    let single = matches!(scheme, Scheme::Shuffles(_)) && items > DIRECT_ITEMS;
-    if single {
-        run.reserve(panel::memory(items))?;
-    }
     // Roughly the share of the time that finding the scales takes.
-    let scaling = if single { 0.01 } else { 0.3 };
+    let scaling = if matches!(scheme, Scheme::Rotations(_)) { 0.3 } else { 0.05 };
     let scaled = fit_all(sources, settings.ranks, scaling, run)?;
     let (permuted, fixed) = (&scaled[0], &scaled[1..]);
-    let Scheme::Shuffles(shuffles) = scheme else {
-        let (correlations, item_sums) = rotation::score(permuted, fixed, settings, run)?;
-        return Ok(Scores { correlations, exhaustive: false, single, item_sums });
+    let (correlations, exhaustive) = match scheme {
+        Scheme::Rotations(orbits) => {
+            let (correlations, item_sums) =
+                rotation::score(permuted, fixed, &orbits, settings.item_sums, run)?;
+            return Ok(Scores { correlations, exhaustive: false, item_sums });
+        }
+        Scheme::StratifiedRotations(circles) => {
+            (blocks::score(permuted, fixed, &circles, run)?, false)
+        }
+        Scheme::Shuffles(shuffles) => {
+            (direct::score(permuted, fixed, &shuffles, run)?, shuffles.exhaustive)
+        }
     };
-    let correlations =
-        if single { panel::score } else { direct::score }(permuted, fixed, &shuffles, run)?;
     run.stage(1.0..1.0);
     let item_sums =
         settings.item_sums.then(|| ItemSums::of(permuted, &fixed[0], run)).transpose()?;
-    Ok(Scores { correlations, exhaustive: shuffles.exhaustive, single, item_sums })
+    Ok(Scores { correlations, exhaustive, item_sums })
 }
 
 pub fn item_sums(sources: &[&dyn Pairs], ranks: bool, run: &Run) -> Result<ItemSums> {

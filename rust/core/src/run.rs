@@ -58,10 +58,6 @@ impl<'a> Run<'a> {
         Self { cancelled, serial: true, ..Self::new(1, self.level, self.memory, self.observer) }
     }
 
-    pub(crate) fn span(&self) -> Range<f64> {
-        self.stage.lock().map_or(0.0..1.0, |stage| stage.clone())
-    }
-
     /// Sets the part of the whole progress that the next passes cover.
     pub(crate) fn stage(&self, span: Range<f64>) {
         if let Ok(mut stage) = self.stage.lock() {

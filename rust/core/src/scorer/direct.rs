@@ -16,6 +16,7 @@ pub fn score(
 ) -> Result<Vec<f64>> {
     let items = permuted.items();
     let pairs = pair_count(items);
+    run.reserve(8 * (items * items + (1 + fixed.len()) * pairs) as u64)?;
     let square = square(&permuted.condensed(run)?, items);
     let fixed = fixed.iter().map(|source| source.condensed(run)).collect::<Result<Vec<_>>>()?;
     let mut scores = vec![0.0; shuffles.count * fixed.len()];

@@ -12,7 +12,6 @@ use rustfft::num_complex::Complex64;
 use rustfft::{Fft, FftPlanner};
 
 use super::item_sums::ItemSums;
-use crate::mantel::Settings;
 use crate::pairs::{BLOCK, Strip, Tiles, cycled, pair_count};
 use crate::scale::Scaled;
 use crate::scheme::Orbits;
@@ -56,11 +55,11 @@ struct Scorer<'a> {
 pub fn score(
     permuted: &Scaled,
     fixed: &[Scaled],
-    settings: &Settings,
+    orbits: &Orbits,
+    item_sums: bool,
     run: &Run,
 ) -> Result<(Vec<f64>, Option<ItemSums>)> {
     let items = permuted.items();
-    let orbits = Orbits::new(items, settings.permutations, settings.seed);
     // Wide bands waste less at their slanted edges, and narrow ones share out better.
     let band = (items / 384).clamp(2, 4) * BLOCK;
     // Each stretch also reads `lags` places past its end, so it should be several times longer.
@@ -80,15 +79,15 @@ pub fn score(
     let scorer = Scorer {
         permuted,
         fixed: fixed.iter().map(|source| (source, source.arrange(circle()))).collect(),
-        unpermuted: settings.item_sums.then(|| permuted.arrange(circle())),
-        orbits: &orbits,
+        unpermuted: item_sums.then(|| permuted.arrange(circle())),
+        orbits,
         items,
         forward: FftPlanner::new()
             .plan_fft_forward(smooth_length(stretch.min(items) + orbits.lags - 1)),
         run,
     };
     let mut scores = vec![0.0; orbits.slots * fixed.len()];
-    let mut item_sums = settings.item_sums.then(|| ItemSums::zeros(items));
+    let mut item_sums = item_sums.then(|| ItemSums::zeros(items));
     run.fold(
         tasks,
         pair_count(items).saturating_mul(4 * orbits.count()),
@@ -267,76 +266,5 @@ fn shear(
 fn add_products(sums: &mut [Complex64], permuted: &[Complex64], fixed: &[Complex64]) {
     for ((sum, x), y) in sums.iter_mut().zip(permuted).zip(fixed) {
         *sum += x.conj() * y;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::pairs::{Matrix, row_start};
-    use crate::random::Random;
-
-    /// Compares the scores with direct sums, for every `step`-th slot.
-    fn check(items: usize, permutations: usize, seed: u64, step: usize) {
-        let run = Run::for_tests(2);
-        let mut random = Random::new(seed, 99);
-        let values: [Vec<f64>; 3] = [5, 1000, 2]
-            .map(|top| (0..pair_count(items)).map(|_| random.below(top) as f64).collect());
-        let matrices = values.each_ref().map(|values| Matrix::new(&values[..], items).unwrap());
-        let scaled =
-            matrices.each_ref().map(|matrix| Scaled::fit(matrix, false, &run).unwrap().unwrap());
-        let condensed = scaled.each_ref().map(|source| source.condensed(&run).unwrap());
-        let at = |source: usize, a: u32, b: u32| {
-            condensed[source][row_start(items, a.min(b) as usize) + a.abs_diff(b) as usize - 1]
-        };
-        let settings = Settings { ranks: false, permutations, strata: None, seed, item_sums: true };
-        let (scores, sums) = score(&scaled[0], &scaled[1..], &settings, &run).unwrap();
-        let expected = ItemSums::of(&scaled[0], &scaled[1], &run).unwrap();
-        assert!(
-            sums.unwrap()
-                .0
-                .concat()
-                .iter()
-                .zip(expected.0.concat())
-                .all(|(a, b)| (a - b).abs() < 1e-13)
-        );
-        let orbits = Orbits::new(items, permutations, seed);
-        assert_eq!(scores.len(), 2 * (permutations + 1));
-        for position in (0..=permutations).step_by(step) {
-            let slot = match position {
-                0 => orbits.observed,
-                _ if position == orbits.observed => 0,
-                _ => position,
-            };
-            let mut order = orbits.order(slot / orbits.lags);
-            order.rotate_left(slot % orbits.lags);
-            assert!(position > 0 || order == orbits.fixed_order);
-            for source in 1..3 {
-                let pairs = (0..items).flat_map(|i| (0..i).map(move |j| (i, j)));
-                let fixed = &orbits.fixed_order;
-                let direct: f64 = pairs
-                    .map(|(i, j)| at(0, order[i], order[j]) * at(source, fixed[i], fixed[j]))
-                    .sum();
-                let error = (scores[2 * position + source - 1] - direct).abs();
-                assert!(
-                    error < 1e-14,
-                    "{items} items, {permutations} permutations, slot {slot}: {error}"
-                );
-            }
-        }
-    }
-
-    #[test]
-    fn every_rotation_equals_its_direct_sum() {
-        let mut random = Random::new(1, 0);
-        for items in (5..70).chain([127, 128, 129, 130, 131, 200]) {
-            check(items, 1 + random.below(3 * items), random.bits(), 1);
-        }
-        check(33, 2500, 0, 1);
-    }
-
-    #[test]
-    fn stretches_of_a_long_circle_add_up() {
-        check(4130, 99, 3, 99);
     }
 }

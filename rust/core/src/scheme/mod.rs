@@ -1,0 +1,43 @@
+//! Which arrangements a test scores. The choice depends on the input alone.
+
+mod circles;
+mod orbits;
+mod shuffles;
+
+pub use circles::{Circle, Circles, span};
+pub use orbits::Orbits;
+pub use shuffles::Shuffles;
+
+/// Up to this many items, a transform costs more than it saves: without strata, and with them.
+const FEW_ITEMS: usize = 32;
+const FEW_STRATIFIED_ITEMS: usize = 128;
+
+pub enum Scheme {
+    Rotations(Orbits),
+    StratifiedRotations(Circles),
+    Shuffles(Shuffles),
+}
+
+impl Scheme {
+    pub fn choose(items: usize, labels: Option<&[u32]>, permutations: usize, seed: u64) -> Self {
+        let mut order: Vec<u32> = (0..items as u32).collect();
+        let label = |item: u32| labels.map_or(0, |labels| labels[item as usize]);
+        order.sort_by_key(|&item| label(item));
+        let strata: Vec<_> =
+            order.chunk_by(|&a, &b| label(a) == label(b)).map(<[u32]>::to_vec).collect();
+        if strata.len() == 1 && items > FEW_ITEMS {
+            return Self::Rotations(Orbits::new(items, permutations, seed));
+        }
+        let shuffles = Shuffles::new(strata, permutations, seed);
+        if shuffles.exhaustive || items <= FEW_STRATIFIED_ITEMS {
+            Self::Shuffles(shuffles)
+        } else {
+            Self::StratifiedRotations(Circles::new(shuffles.strata, permutations, seed))
+        }
+    }
+}
+
+/// The length of the fewest equal runs, none over `most`, that cover the slots.
+fn run_length(slots: usize, most: usize) -> usize {
+    slots.div_ceil(slots.div_ceil(most))
+}
