@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
@@ -20,6 +21,24 @@ try:
     sy.{call}, progress=lambda _: print(flush=True))
 except KeyboardInterrupt:
     print("stopped", flush=True)
+"""
+
+INTERRUPTED_OFTEN = """
+import signal, threading, time
+from systematicity._resources import Resources
+from systematicity._threads import in_threads
+def work(item, report):
+    while True:
+        time.sleep(0.001)
+        report(0)
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for delay in range(1, 40, 4):
+    def alarm(_):
+        signal.setitimer(signal.ITIMER_REAL, delay * 1e-4)
+    try:
+        in_threads(work, range(3000), Resources(2, alarm))
+    except KeyboardInterrupt:
+        assert threading.active_count() == 1
 """
 
 FORKED = """
@@ -48,11 +67,20 @@ def test_ctrl_c_stops_a_long_test(call):
     with subprocess.Popen(
         [sys.executable, "-c", script], stdout=subprocess.PIPE, text=True
     ) as child:
+        watchdog = threading.Timer(60, child.kill)
+        watchdog.start()
         child.stdout.readline()
         child.send_signal(signal.SIGINT)
         sent = time.monotonic()
-        assert next(line for line in child.stdout if line.strip()) == "stopped\n"
+        last = next((line for line in child.stdout if line.strip()), "killed")
+        watchdog.cancel()
+        assert last == "stopped\n"
         assert time.monotonic() - sent < 1
+
+
+@posix_only
+def test_ctrl_c_at_any_moment_leaves_no_worker_stuck():
+    assert subprocess.run([sys.executable, "-c", INTERRUPTED_OFTEN], timeout=60).returncode == 0
 
 
 @posix_only

@@ -2,21 +2,15 @@
 
 import os
 import secrets
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
-from . import _core
 from ._errors import InputError, check_count
 from ._types import Progress
 
 MOST_THREADS = 1024
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 Report = Callable[[float], object]
 
 
@@ -91,33 +85,3 @@ def reserve(size: int, purpose: str) -> None:
 
 def choose_seed(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else check_count("seed", seed, 0, 2**64 - 1)
-
-
-def in_threads(
-    work: Callable[[Item, Report], Outcome], items: Sequence[Item], granted: Resources
-) -> list[Outcome]:
-    """Runs `work(item, report)` on every item. Only this thread sees Ctrl-C, so after it, or after
-    any error, `report` raises in the others."""
-    done, stop = [0.0] * len(items), threading.Event()
-
-    def run(index: int) -> Outcome:
-        def report(share: float) -> None:
-            if stop.is_set():
-                raise CancelledError
-            done[index] = max(done[index], share)
-
-        outcome = work(items[index], report)
-        report(1.0)
-        return outcome
-
-    with ThreadPoolExecutor(granted.threads or _core.cores()) as pool:
-        futures = [pool.submit(run, index) for index in range(len(items))]
-        try:
-            while (state := wait(futures, 0.1, FIRST_EXCEPTION)).not_done:
-                for future in state.done:
-                    future.result()
-                granted.tell(sum(done) / len(done))
-        finally:
-            stop.set()
-            pool.shutdown(cancel_futures=True)
-    return [future.result() for future in futures]

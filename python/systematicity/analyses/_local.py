@@ -12,9 +12,10 @@ import pandas as pd
 from .. import _core
 from .._errors import check_count
 from .._options import Distance, Method, Side
-from .._resources import Report, Resources, choose_seed, in_threads, resources
+from .._resources import Report, Resources, choose_seed, resources
 from .._result import INTERNAL, Result, Summary, number
 from .._sources import Shuffling, Source
+from .._threads import in_threads
 from .._types import Floats, Indices, Progress
 from ..lexicon._costs import EditCosts
 from ..lexicon._lexicon import MOST_WORDS, Lexicon

@@ -10,7 +10,8 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from .._errors import InputError
-from .._resources import Resources, in_threads
+from .._resources import Resources
+from .._threads import in_threads
 from ._job import Job
 from ._model import Model
 from ._stack import train_stack
