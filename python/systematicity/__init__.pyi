@@ -6,6 +6,7 @@ from .analyses._cohesion import CohesionResult as CohesionResult
 from .analyses._cohesion import cohesion as cohesion
 from .analyses._distances import edit_distances as edit_distances
 from .analyses._distances import semantic_distances as semantic_distances
+from .analyses._evaluate_vectors import evaluate_vectors as evaluate_vectors
 from .analyses._information import InformationResult as InformationResult
 from .analyses._information import information as information
 from .analyses._local import LocalMantelResult as LocalMantelResult
@@ -19,8 +20,7 @@ from .analyses._study import Study as Study
 from .analyses._study import analyze as analyze
 from .analyses._survey import SurveyResult as SurveyResult
 from .analyses._survey import survey as survey
-from .analyses._vectors import evaluate_vectors as evaluate_vectors
-from .analyses._vectors import train_vectors as train_vectors
+from .analyses._train_vectors import train_vectors as train_vectors
 from .analyses._words import WordScoresResult as WordScoresResult
 from .analyses._words import word_scores as word_scores
 from .lexicon._costs import EditCosts as EditCosts

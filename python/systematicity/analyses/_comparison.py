@@ -2,81 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from .._arrays import number_labels
-from .._errors import InputError, check_choice, sample
 from .._options import Distance
 from .._resources import Resources
 from .._sources import Meanings, Source
-from .._types import Form, Indices
+from .._types import Indices
 from ..lexicon._costs import EditCosts
-from ..lexicon._features import feature_costs
 from ..lexicon._forms import encode
 from ..lexicon._lexicon import SYNONYM, Lexicon, check_lexicon
+from ..lexicon._metric import Metric
 from ..lexicon._origin import FromLexicon
 
 LEAST_TO_LEARN = 100
 #: Learning holds every pair of its words, and aligns them all at each step.
 MOST_FITTED = 2000
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A distance between forms."""
-
-    name: str
-    costs: EditCosts | None = None
-    #: Segments that the costs do not cover.
-    unknown: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, distance: Distance | EditCosts, forms: Sequence[Form]) -> Metric:
-        if not isinstance(distance, EditCosts):
-            check_choice("distance", distance, get_args(Distance))
-            if distance == "learned":
-                raise InputError(
-                    "Learning costs needs meanings. Pass mantel(..., distance='learned').costs "
-                    "instead."
-                )
-            if distance != "features":
-                return cls(distance)
-        alphabet = sorted(set(chain.from_iterable(forms)))
-        costs = distance if isinstance(distance, EditCosts) else feature_costs(alphabet)
-        unknown = [
-            symbol
-            for symbol, row in zip(alphabet, costs.rows_of(alphabet), strict=True)
-            if row is None
-        ]
-        if isinstance(distance, EditCosts):
-            if alphabet and len(unknown) == len(alphabet):
-                raise InputError(
-                    f"The costs are for {sample(costs.symbols)}, but the forms have "
-                    f"{sample(alphabet)}."
-                )
-            return cls("custom", costs, tuple(unknown))
-        if len(unknown) > len(alphabet) / 2:
-            raise InputError(
-                f"Features need forms in IPA, and these segments are not: {sample(unknown, 12)}."
-            )
-        return cls("features", costs, tuple(unknown))
-
-    def source(self, forms: Sequence[Form]) -> Source:
-        return (
-            self.costs.source(forms)
-            if self.costs
-            else encode(forms).source(self.name == "normalized")
-        )
-
-    def notes(self) -> Iterable[str]:
-        if self.unknown:
-            listed = sample(self.unknown, 30)
-            yield f"These segments have no {self.name} costs, so their edits cost 1: {listed}."
 
 
 @dataclass(frozen=True)
@@ -112,7 +56,7 @@ class Comparison:
             metric = Metric("learned", learn_costs(lexicon.select(fitted, "held out"), granted))
             lexicon, rows = lexicon.select(~fitted, "used to learn the costs"), rows[~fitted]
         else:
-            metric = Metric.of(distance, lexicon.forms)
+            metric = Metric.of(distance, sorted(set().union(*lexicon.forms)))
         lexicon.require_words(least, "A correlation of distances")
         notes = list(metric.notes())
         if metric.name == "features" and lexicon.origin.units in ("letters", "symbols"):
@@ -136,7 +80,7 @@ class Comparison:
         if rows is not None:
             forms, vectors = tuple(forms[row] for row in rows), vectors[rows]
         return {
-            "form distances": self.metric.source(forms),
+            "form distances": self.metric.source(encode(forms)),
             "meaning distances": Meanings(vectors, self.clip),
         }
 

@@ -14,9 +14,9 @@ from .._resources import reserve, resources
 from .._sources import Meanings, Source
 from .._types import Floats, Progress
 from ..lexicon._costs import EditCosts
-from ..lexicon._forms import as_forms
+from ..lexicon._forms import as_forms, encode
 from ..lexicon._meanings import as_vectors, has_direction
-from ._comparison import Metric
+from ..lexicon._metric import Metric
 
 
 def edit_distances(
@@ -31,13 +31,12 @@ def edit_distances(
     A form is a string of letters or a list of segments. Levenshtein distances come in the smallest
     unsigned type that holds them, and other distances in float64.
     """
-    checked = as_forms(forms)
-    metric = Metric.of(distance, checked)
+    encoded = encode(as_forms(forms))
+    metric = Metric.of(distance, encoded.alphabet)
     for note in metric.notes():
         warnings.warn(note, stacklevel=2)
-    longest = max(map(len, checked), default=0)
-    dtype = np.min_scalar_type(longest) if distance == "levenshtein" else np.dtype(np.float64)
-    return _condensed(metric.source(checked), len(checked), dtype, threads, progress)
+    dtype = np.min_scalar_type(encoded.longest) if distance == "levenshtein" else np.dtype(float)
+    return _condensed(metric.source(encoded), len(encoded.offsets) - 1, dtype, threads, progress)
 
 
 def semantic_distances(

@@ -1,6 +1,9 @@
 """Which edits change meaning? Costs learned as in Gutiérrez, Levy and Bergen (2016)."""
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.spatial.distance import squareform
+from scipy.special import softmax
 
 from .. import _core
 from .._resources import Resources
@@ -21,7 +24,6 @@ LEAST_COST, MOST_COST = 0.01, 10.0
 def learn_costs(lexicon: Lexicon, granted: Resources) -> EditCosts:
     """Costs under which a word's vector is best predicted from the others, each weighted by
     exp(−distance)."""
-    from scipy.optimize import minimize
 
     problem, steps = Regression(lexicon, granted.threads), iter(range(1, STEPS + 1))
     start = np.ones(len(problem.symbols) * (len(problem.symbols) - 1) // 2)
@@ -34,13 +36,7 @@ def learn_costs(lexicon: Lexicon, granted: Resources) -> EditCosts:
         options={"maxiter": STEPS, "maxfun": 2 * STEPS},
         callback=lambda _: granted.tell(next(steps, STEPS) / STEPS),
     )
-    return EditCosts(problem.symbols, _square(fitted.x.round(3)))
-
-
-def _square(condensed: Floats) -> Floats:
-    from scipy.spatial.distance import squareform
-
-    return squareform(condensed)
+    return EditCosts(problem.symbols, squareform(fitted.x.round(3)))
 
 
 class Regression:
@@ -55,14 +51,12 @@ class Regression:
 
     def loss(self, costs: Floats) -> tuple[float, Floats]:
         """The negative log posterior of the condensed costs, and its gradient."""
-        from scipy.spatial.distance import squareform
-        from scipy.special import softmax
 
         count, targets = len(self.targets), self.targets
         source = WeightedForms(
             self.encoded.symbols,
             self.encoded.offsets,
-            _square(costs).astype(np.float32).ravel(),
+            squareform(costs).astype(np.float32).ravel(),
             None,
         )
         distances = np.empty(count * (count - 1) // 2)

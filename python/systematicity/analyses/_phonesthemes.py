@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, get_args
@@ -10,25 +9,22 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 import pandas as pd
 
-from .._arrays import number_labels
 from .._errors import check_choice, check_count
 from .._options import Side
 from .._resources import Resources, choose_seed, resources
 from .._result import INTERNAL, Result, Summary
-from .._types import Floats, Indices, Progress, Reals
+from .._types import Indices, Progress
 from ..lexicon._lexicon import MOST_WORDS, SYNONYM, Lexicon, check_lexicon
 from ..lexicon._meanings import unit_vectors
 from ..lexicon._origin import FromLexicon
-from ..stats import subset_means
-from ..stats._permutation import check_test, pvalue, qvalues
-from ..stats._subsets import random_sums
+from ..stats._permutation import check_test, qvalues
 from . import _groups
+from ._affixes import affix_rows, common_affixes
 from ._experiment import LONGEST_FORM, Experiment, choose_device, part_of_speech
 from ._fit import Fit, fit_models
 from ._information import InformationResult, models_of
 
 if TYPE_CHECKING:
-    import torch
     from matplotlib.figure import Figure
 
 COLUMNS = {
@@ -44,14 +40,6 @@ COLUMNS = {
     "paper_pvalue": float,
     "swap_pvalue": float,
 }
-
-
-@dataclass(frozen=True)
-class Affix:
-    label: str
-    side: Side
-    length: int
-    rows: Indices
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -152,7 +140,7 @@ def phonesthemes(
             lexicon, part_of_speech(lexicon) if given == "auto" else given, "default", seed
         )
     counted = np.flatnonzero(experiment.scored & lexicon.is_distinct())
-    affixes = _affixes(lexicon, counted, lengths, sides, min_words)
+    affixes = common_affixes(lexicon, counted, lengths, sides, min_words)
     chosen = choose_device(device)
 
     with resources("Phonesthemes", threads, progress) as granted:
@@ -168,7 +156,7 @@ def phonesthemes(
         for side, length in dict.fromkeys((affix.side, affix.length) for affix in affixes):
             alike = [affix for affix in affixes if (affix.side, affix.length) == (side, length)]
             models = forwards if side == "prefix" else fitted[-1]
-            rows |= _test(
+            rows |= affix_rows(
                 alike, models, counted, units, permutations, seed, chosen, Resources(threads)
             )
             granted.tell(0.9 + 0.1 * len(rows) / len(affixes))
@@ -196,97 +184,3 @@ def phonesthemes(
         members=tuple(affixes[place].rows for place in table.index),
         origin=origin,
     )
-
-
-def _affixes(
-    lexicon: Lexicon,
-    counted: Indices,
-    lengths: Sequence[int],
-    sides: Sequence[Side],
-    min_words: int,
-) -> list[Affix]:
-    """Of affixes with the same words, the longest."""
-    forms, by_words = [lexicon.forms[row] for row in counted], {}
-    for side in sides:
-        for length in lengths:
-            for label, places in _groups.by_affix(forms, length, side).items():
-                if len(places) >= min_words:
-                    by_words[places.tobytes()] = Affix(label, side, length, counted[places])
-    return list(by_words.values())
-
-
-def _test(
-    affixes: Sequence[Affix],
-    fit: Fit,
-    counted: Indices,
-    units: Reals,
-    permutations: int,
-    seed: int,
-    device: torch.device,
-    granted: Resources,
-) -> dict[str, dict[str, Any]]:
-    """The rows of affixes that have one side and one length."""
-    from ..neural._model import onset_bits
-
-    experiment, length = fit.experiment, affixes[0].length
-    corpus, lexicon = experiment.corpus, experiment.lexicon
-    long_enough = counted[corpus.steps[counted] > length]
-    gains = np.subtract(*fit.step_bits())[
-        corpus.starts[long_enough, None] + np.arange(length)
-    ].mean(axis=1)
-    places = [np.searchsorted(long_enough, affix.rows) for affix in affixes]
-    paper = subset_means(
-        gains, places, permutations=permutations, seed=seed, threads=granted.threads
-    )
-
-    classes = np.zeros(len(lexicon), int) if experiment.classes is None else experiment.classes
-    cells = number_labels(
-        zip(experiment.folds[counted].tolist(), classes[counted].tolist(), strict=True)
-    )
-    onsets = [corpus.stream[corpus.starts[affix.rows[0]] + 1 :][:length] for affix in affixes]
-    return {
-        affix.label: {
-            "affix": affix.label,
-            "side": affix.side,
-            "count": len(affix.rows),
-            "score": paper.statistic[index],
-            "examples": _groups.examples(lexicon, affix.rows, gains[places[index]]),
-            "neighbours": _neighbours(lexicon, units, counted, affix.rows, gains[places[index]]),
-            "paper_pvalue": paper.pvalue[index],
-            "swap_pvalue": _swap_test(
-                -bits[counted],
-                cells,
-                np.searchsorted(counted, affix.rows),
-                permutations,
-                seed,
-                granted,
-            ),
-        }
-        for index, (affix, bits) in enumerate(
-            zip(affixes, onset_bits(fit.conditional, onsets, device), strict=True)
-        )
-    }
-
-
-def _swap_test(
-    scores: Floats, cells: Indices, own: Indices, permutations: int, seed: int, granted: Resources
-) -> float:
-    """Is the affix likelier under its own words' meanings than under others'?
-
-    `scores` is its log-probability under each meaning. Centring them in each fold and class
-    removes the affix's base rate, on which the models may err.
-    """
-    centred = scores - (np.bincount(cells, scores) / np.bincount(cells))[cells]
-    null = random_sums(centred[:, None], [len(own)], permutations, seed, granted)[len(own)]
-    # The affix's words train each other's models, which can double the variance.
-    observed = centred[own].sum() / math.sqrt(2)
-    return pvalue(np.r_[observed, null], "greater", scale=float(np.abs(scores).max()) * len(own))
-
-
-def _neighbours(
-    lexicon: Lexicon, units: Reals, counted: Indices, members: Indices, gains: Floats
-) -> str:
-    """The words without the affix that lie nearest the meaning of its better half."""
-    shared = units[members[gains >= np.median(gains)]].sum(axis=0)
-    others = np.setdiff1d(counted, members, assume_unique=True)
-    return _groups.examples(lexicon, others, np.asarray(units @ shared, np.float64)[others])

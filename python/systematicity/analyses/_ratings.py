@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,10 +13,7 @@ from .._errors import InputError, sample
 from .._resources import choose_seed
 from .._result import Result, Summary, number
 from .._types import FilePath, Floats
-from ..lexicon._forms import composed
-from ..lexicon._names import SPELLING
-from ..lexicon.wordlists._numbers import numeric_or_text, why_not_numeric
-from ..lexicon.wordlists._plain import from_frame, read_table
+from ..lexicon._ratings import read_ratings
 from ..stats._permutation import check_test, pvalue
 from ._phonesthemes import PhonesthemeResult
 
@@ -26,7 +21,6 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-RATING_NAMES = ("rating", "iconicity", "score", "mean", "mean_rating", "rating_mean")
 #: An affix's rating is the mean of at least this many of its words'.
 LEAST_RATED = 3
 
@@ -67,38 +61,6 @@ class RatingsResult(Result):
             {"words": self.words.statistic, "affixes": self.affixes.statistic},
             "Spearman's ρ with the ratings",
         )
-
-
-def read_ratings(
-    ratings: FilePath | pd.DataFrame | Mapping[str, float], column: str | None = None
-) -> dict[str, float]:
-    """Each word's mean rating, by its spelling in lower case."""
-    import pandas as pd
-
-    if isinstance(ratings, Mapping | pd.Series):
-        ratings = pd.DataFrame(list(ratings.items()), columns=["word", "rating"])
-    table = (
-        from_frame(ratings)
-        if isinstance(ratings, pd.DataFrame)
-        else read_table(Path(ratings), [*RATING_NAMES, column or "rating"])
-    )
-    word, rating = table.find(SPELLING), table.find(RATING_NAMES, column)
-    if word is None or rating is None:
-        raise InputError(
-            f"{table.source} needs a 'word' and a 'rating' column, but has "
-            f"{sample(table.columns, 20)}. "
-            "Name the ratings with --ratings-column."
-        )
-    values = numeric_or_text(table.columns[rating], table.decimal_commas)
-    if values.dtype == object:
-        raise InputError(
-            f"{table.source}: {rating!r} is not numeric, since {why_not_numeric(values.tolist())}."
-        )
-    gathered = defaultdict(list)
-    for spelling, value in zip(table.columns[word], values.tolist(), strict=True):
-        if math.isfinite(value):
-            gathered[composed(spelling).lower()].append(value)
-    return {spelling: math.fsum(own) / len(own) for spelling, own in gathered.items()}
 
 
 def compare_ratings(

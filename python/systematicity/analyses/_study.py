@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Part = TypeVar("Part", bound=Result)
-#: Shuffles within strata cost a pass over the pairs each, so there are fewer.
-CONTROL_PERMUTATIONS = 999
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -98,7 +96,7 @@ def analyze(
 ) -> Study:
     """Run every analysis at its defaults. `on_result` gets each main result once it is ready.
 
-    `permutations` is for the main Mantel test. Pass the study to `write_report` for its files.
+    `permutations` is for the Mantel tests. Pass the study to `write_report` for its files.
     """
     check_lexicon(lexicon)
     seed = choose_seed(seed)
@@ -170,12 +168,7 @@ def _controls(
     strata = {f"within {label}": [name] for label, name in columns.items() if name}
     if len(strata) > 1:
         strata["within all of these"] = [name for name in columns.values() if name]
-    stratified = partial(
-        mantel, lexicon, permutations=min(permutations, CONTROL_PERMUTATIONS), seed=seed
-    )
+    test = partial(mantel, permutations=permutations, seed=seed)
     simple = lexicon.filter(single_words=True, drop_compounds=True)
-    controls = {name: partial(stratified, within=within) for name, within in strata.items()}
-    return {
-        **controls,
-        "without compounds": partial(mantel, simple, permutations=permutations, seed=seed),
-    }
+    controls = {name: partial(test, lexicon, within=within) for name, within in strata.items()}
+    return controls | {"without compounds": partial(test, simple)}

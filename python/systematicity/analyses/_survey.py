@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 import pandas as pd
 
-from .. import _core
 from .._errors import InputError, check_choice, check_count, sample
-from .._files import write_atomically
 from .._options import Protocol
 from .._resources import choose_seed, resources
 from .._result import Result, Summary, number
@@ -26,12 +21,12 @@ from ..stats._permutation import check_test
 from ..stats._sign_flip import doubled_upper_tail
 from ._experiment import LEAST_WORDS
 from ._groups import check_level
-from ._languages import Outcomes, Row, Settings, measure_all
+from ._languages import Outcomes, Settings, measure_all
+from ._saved import save_row, saved_path, saved_row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-SAVED_FORMAT = 1
 CONDITIONS = {"": "no control", "_given_pos": "given part of speech"}
 
 
@@ -167,10 +162,10 @@ def survey(
         {}
         if out is None
         else {
-            name: _saved_path(Path(out), checksum, settings) for name, checksum in checksums.items()
+            name: saved_path(Path(out), checksum, settings) for name, checksum in checksums.items()
         }
     )
-    outcomes: Outcomes = {name: kept for name, path in paths.items() if (kept := _saved_row(path))}
+    outcomes: Outcomes = {name: kept for name, path in paths.items() if (kept := saved_row(path))}
     outcomes |= {
         name: f"It has under {words:,} words."
         for name in chosen
@@ -181,8 +176,7 @@ def survey(
         for finished in measure_all(remaining, settings, device, granted.threads, scheduler):
             for name, row in finished.items():
                 if paths and not isinstance(row, str):
-                    saved = {"format_version": SAVED_FORMAT, "language": name, "row": row}
-                    write_atomically(paths[name], json.dumps(saved, indent=1).encode())
+                    save_row(paths[name], name, row)
             outcomes |= finished
             granted.tell(len(outcomes.keys() & remaining) / len(remaining))
 
@@ -242,18 +236,6 @@ def _choose(
         smallest if equalize is True else check_count("equalize", equalize, LEAST_WORDS, MOST_WORDS)
     )
     return {name: lexicon.sampled(words, seed) for name, lexicon in chosen.items()}, words
-
-
-def _saved_path(out: Path, checksum: str, settings: Settings) -> Path:
-    """Named by all that decides the row, so that a change never meets an old result."""
-    key = json.dumps([SAVED_FORMAT, _core.__version__, checksum, asdict(settings)])
-    return out / "languages" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
-
-
-def _saved_row(path: Path) -> Row | None:
-    with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-        return dict(json.loads(path.read_bytes())["row"])
-    return None
 
 
 def _overall(table: pd.DataFrame, suffix: str, alpha: float, settings: Settings) -> Overall:

@@ -22,7 +22,7 @@ def analyze(
     Args:
         lexicon: The word list.
         out: The folder for report.html, results.json, tables and figures.
-        permutations: The size of the main Mantel test's null distribution.
+        permutations: The size of each Mantel test's null distribution.
         device: auto, cpu, cuda or another device of PyTorch.
     """
     options = {"permutations": permutations, "device": device}

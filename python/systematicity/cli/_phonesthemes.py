@@ -39,7 +39,7 @@ def phonesthemes(
         ratings_column: Its column of ratings, if that has no usual name.
         device: auto, cpu, cuda or another device of PyTorch.
     """
-    from ..analyses._ratings import read_ratings
+    from ..lexicon._ratings import read_ratings
 
     # Read before the training, so that a mistake in the file costs no time.
     rated = None if ratings is None else read_ratings(ratings, ratings_column)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,11 +13,10 @@ from .._errors import InputError, sample
 from .._files import unprotect
 from .._result import Result, Summary
 from .._sources import WeightedForms
-from .._types import FilePath, Floats, Form
-from ._forms import composed, encode
+from .._types import FilePath, Floats
+from ._forms import Encoded, composed
 from ._ipa import folded
-from .wordlists._numbers import numeric_or_text, why_not_numeric
-from .wordlists._plain import from_frame, read_table
+from .wordlists._plain import open_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,17 +95,20 @@ class EditCosts(Result):
 
         return plots.cost_matrix(self.matrix, [symbol or "∅" for symbol in self.symbols])
 
-    def rows_of(self, alphabet: Sequence[str]) -> list[int | None]:
+    def lacking(self, alphabet: Sequence[str]) -> tuple[str, ...]:
+        rows = self._rows_of(alphabet)
+        return tuple(symbol for symbol, row in zip(alphabet, rows, strict=True) if row is None)
+
+    def _rows_of(self, alphabet: Sequence[str]) -> list[int | None]:
         """Each symbol's row. A table typed with g or : also serves IPA's ɡ and ː."""
         rows = {folded(symbol): row for row, symbol in enumerate(self.symbols)}
         rows |= {symbol: row for row, symbol in enumerate(self.symbols)}
         return [rows.get(symbol) for symbol in alphabet]
 
-    def source(self, forms: Sequence[Form]) -> WeightedForms:
-        if max(map(len, forms), default=0) > LONGEST_FORM:
+    def source(self, encoded: Encoded) -> WeightedForms:
+        if encoded.longest > LONGEST_FORM:
             raise InputError(f"A weighted distance takes forms of up to {LONGEST_FORM:,} segments.")
-        encoded = encode(forms)
-        rows = self.rows_of(with_gap(encoded.alphabet))
+        rows = self._rows_of(with_gap(encoded.alphabet))
         matrix = 1 - np.eye(len(rows))
         known, own = np.array([(place, row) for place, row in enumerate(rows) if row is not None]).T
         matrix[np.ix_(known, known)] = self.matrix[np.ix_(own, own)]
@@ -134,20 +134,11 @@ def with_gap(alphabet: Sequence[str]) -> tuple[str, ...]:
 
 def _read(source: pd.DataFrame | FilePath) -> list[tuple[str, str, float]]:
     names = ("from", "to", "cost")
-    table = (
-        read_table(Path(source), names)
-        if isinstance(source, str | os.PathLike)
-        else from_frame(source)
-    )
+    table = open_table(source, names)
     if not set(names) <= set(table.columns):
         raise InputError(
             f"{table.source} needs the columns from, to and cost, but has "
             f"{sample(table.columns, 9)}."
         )
-    costs = numeric_or_text(table.columns["cost"], table.decimal_commas)
-    if costs.dtype == object:
-        raise InputError(
-            f"{table.source}: the costs are not numeric, since {why_not_numeric(costs.tolist())}."
-        )
     first, second = (map(unprotect, table.columns[name]) for name in names[:2])
-    return list(zip(first, second, costs.tolist(), strict=True))
+    return list(zip(first, second, table.numbers("cost"), strict=True))

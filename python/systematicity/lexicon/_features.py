@@ -11,7 +11,8 @@ import numpy as np
 
 from .._types import Floats
 from ._costs import EditCosts, with_gap
-from ._ipa import TIE, VOWELS, base_letters, decomposed, folded
+from ._forms import decomposed
+from ._ipa import TIE, VOWELS, base_letters, folded
 
 #: Phones that differ in this many features cost as much as a deletion, which is the most.
 FULL_DIFFERENCE = 12

@@ -1,10 +1,11 @@
 """Forms as strings of letters or tuples of segments, and their numbering for the kernels."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +18,20 @@ MOST_SEGMENTS = 10_000
 
 # Never NFKC, which would turn ʰ into h.
 composed = partial(unicodedata.normalize, "NFC")
+decomposed = partial(unicodedata.normalize, "NFD")
 
 
 def as_forms(forms: Iterable[str | Iterable[str]]) -> tuple[Form, ...]:
     try:
         if isinstance(forms, str):
             raise TypeError("one string is not a list")
-        checked = tuple(
-            composed(form) if isinstance(form, str) else tuple(map(composed, form))
-            for form in forms
-        )
+        checked = [composed(form) if isinstance(form, str) else tuple(form) for form in forms]
+        # The few distinct segments are much quicker to check than all of them.
+        segments = set().union(*[form for form in checked if not isinstance(form, str)])
+        if any(composed(segment) != segment for segment in segments):
+            checked = [
+                form if isinstance(form, str) else tuple(map(composed, form)) for form in checked
+            ]
     except TypeError as error:
         raise InputError(
             f"forms must be a list of strings, or of lists of strings: {error}."
@@ -36,7 +41,7 @@ def as_forms(forms: Iterable[str | Iterable[str]]) -> tuple[Form, ...]:
             f"The form {sample([spelled(longest)])} has {len(longest):,} segments. "
             f"The limit is {MOST_SEGMENTS:,}."
         )
-    return checked
+    return tuple(checked)
 
 
 def spelled(form: Form) -> str:
@@ -51,21 +56,26 @@ class Encoded:
     offsets: NDArray[np.uint32]
     alphabet: tuple[str, ...]
 
+    @property
+    def longest(self) -> int:
+        return int(np.diff(self.offsets).max(initial=0))
+
     def source(self, normalized: bool = False) -> Forms:
         return Forms(self.symbols, self.offsets, normalized)
 
 
 def encode(forms: Sequence[Form]) -> Encoded:
-    offsets = np.cumsum([0, *map(len, forms)], dtype=np.uint32)
-    if all(isinstance(form, str) for form in forms):
-        points = np.frombuffer(
-            "".join(map(spelled, forms)).encode("utf-32-le", "surrogatepass"), "<u4"
-        )
+    offsets = np.zeros(len(forms) + 1, np.uint32)
+    np.cumsum(np.fromiter(map(len, forms), np.uint32, len(forms)), out=offsets[1:])
+    strings = [form for form in forms if isinstance(form, str)]
+    if len(strings) == len(forms):
+        points = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
         present = np.bincount(points) > 0
         letters = tuple(map(chr, np.flatnonzero(present)))
         return Encoded(np.cumsum(present, dtype=np.uint32)[points] - 1, offsets, letters)
-    segments = list(chain.from_iterable(forms))
-    alphabet = tuple(sorted(set(segments)))
-    numbers = {segment: number for number, segment in enumerate(alphabet)}
-    symbols = np.fromiter(map(numbers.__getitem__, segments), np.uint32, len(segments))
-    return Encoded(symbols, offsets, alphabet)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    segments = map(numbers.__getitem__, chain.from_iterable(forms))
+    as_met = np.fromiter(segments, np.uint32, int(offsets[-1]))
+    alphabet = tuple(sorted(numbers))
+    places = np.argsort([numbers[segment] for segment in alphabet]).astype(np.uint32)
+    return Encoded(places[as_met], offsets, alphabet)

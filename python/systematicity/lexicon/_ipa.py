@@ -4,16 +4,15 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 
-from ._forms import composed
+from ._forms import composed, decomposed
 
 TIE = "\u0361"
 STRESS = "ˈˌ"
 TONE_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 VOWELS = "aeiouyæøœɐɑɒɔɘəɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿɿʅ"
 
-decomposed = partial(unicodedata.normalize, "NFD")
 
 _LIGATURES = dict(zip("ʦʣʧʤʨʥ", ["ts", "dz", "tʃ", "dʒ", "tɕ", "dʑ"], strict=True))
 _LOOKALIKES = str.maketrans(

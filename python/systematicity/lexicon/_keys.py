@@ -12,7 +12,7 @@ from .._arrays import as_reals
 from .._types import Reals
 from ._forms import composed
 from ._names import NO_ENTRY
-from .vectors._word2vec import TAGS, Vectors, untagged
+from .vectors._found import TAGS, Vectors, untagged
 
 #: Joins the keys of a mean in the table of keys.
 PLUS = " + "

@@ -224,7 +224,7 @@ class Lexicon:
 
     def require_words(self, least: int, purpose: str) -> None:
         if len(self) < least:
-            reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.origin.reasons())
+            reasons = self.origin.reasons()
             raise InputError(
                 f"{purpose} needs at least {least} words, but the lexicon has {len(self)}."
                 + (f" Left out: {reasons}." if reasons else "")

@@ -10,8 +10,8 @@ from .._files import unprotect, write_new_table
 from .._options import ReadOptions
 from ._keys import PLUS, Attempt, Match, Matcher, attempts, wanted_keys
 from ._names import CONCEPT, GLOSS
+from .vectors._found import Vectors
 from .vectors._open import open_vectors
-from .vectors._word2vec import Vectors
 from .wordlists._plain import read_table
 from .wordlists._table import Table
 

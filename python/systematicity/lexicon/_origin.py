@@ -39,8 +39,10 @@ class Origin:
     def noting(self, notes: Iterable[str]) -> Origin:
         return replace(self, notes=(*self.notes, *notes))
 
-    def reasons(self) -> list[tuple[str, int]]:
-        return Counter(entry.reason for entry in self.left_out).most_common()
+    def reasons(self) -> str:
+        """How many words were left out for each reason."""
+        counts = Counter(entry.reason for entry in self.left_out)
+        return "; ".join(f"{count:,} {reason}" for reason, count in counts.most_common())
 
     def left_out_table(self) -> pd.DataFrame:
         import pandas as pd
@@ -53,7 +55,7 @@ class Origin:
         rows.append(("form", f"{self.form}, in {self.units}"))
         if self.key is not None:
             rows.append(("key", f"{self.key}, {self.coverage:.1%} found in {self.vectors}"))
-        reasons = "; ".join(f"{count:,} {reason}" for reason, count in self.reasons())
+        reasons = self.reasons()
         rows.append(("left out", f"{len(self.left_out):,} ({reasons})" if reasons else "none"))
         return rows + [("note", note) for note in self.notes]
 

@@ -45,8 +45,8 @@ def read_lexicon(
     if len(languages) > 1:
         raise InputError(
             f"{reader.table.source} holds {len(languages)} languages: {sample(languages, 20)}. "
-            "Choose "
-            "one with --language. If the column means something else, pass --language-column ''."
+            "Choose one with --language. If the column means something else, pass "
+            "--language-column ''."
         )
     return next(iter(reader.lexicons(languages, vectors).values()))
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from .._errors import InputError
 from .._types import Form, Indices
-from ._ipa import VOWELS, decomposed
+from ._forms import decomposed
+from ._ipa import VOWELS
 
 CYRILLIC_VOWELS = "аеиоуыэюяієәөүұ"
 _ALL_VOWELS = VOWELS + CYRILLIC_VOWELS + "ıαεηιουω"

@@ -26,8 +26,7 @@ class Folder:
             if (self.path / name).exists() and not self._is_ours(name):
                 raise InputError(
                     f"{self.path / name} was not written by systematicity, or has been changed "
-                    "since. "
-                    "Move it, or choose another folder."
+                    "since. Move it, or choose another folder."
                 )
 
     def write(self, files: Mapping[str, bytes], possible: Iterable[str]) -> None:

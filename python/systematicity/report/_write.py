@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import base64
 import io
 import json
-import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -21,6 +19,7 @@ from .._types import FilePath
 from ..analyses._study import Study
 from ..analyses._survey import SurveyResult
 from ._folder import Folder
+from ._page import page
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -104,7 +103,7 @@ def write_report(
     files = {f"tables/{name}.csv": table_bytes(table) for name, table in tables.items()}
     files |= {f"figures/{name}.svg": image for name, image in figures.items()}
     files["results.json"] = json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
-    files["report.html"] = _page(f"{record['kind']}.html", result, figures).encode()
+    files["report.html"] = page(f"{record['kind']}.html", result, figures).encode()
     Folder(Path(out)).write(files, FILE_NAMES)
     return Path(out, "report.html")
 
@@ -133,33 +132,3 @@ def _svg(draw: Callable[[], Figure]) -> bytes:
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         draw().savefig(image, format="svg", metadata={"Date": None})
     return image.getvalue()
-
-
-def _page(template: str, result: object, figures: Mapping[str, bytes]) -> str:
-    import jinja2
-
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("systematicity.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "fixed": _fixed,
-        "chance": _chance,
-        "whole": "{:,}".format,
-        "percent": lambda share: f"{_fixed(100 * share, 2)}%",
-    }
-    images = {name: base64.b64encode(image).decode() for name, image in figures.items()}
-    environment.globals |= {"images": images, "version": _core.__version__}
-    return environment.get_template(template).render(result=result)
-
-
-def _fixed(value: float, places: int = 3) -> str:
-    return f"{value:z.{places}f}".replace("-", "−") if math.isfinite(value) else "–"
-
-
-def _chance(value: float) -> str:
-    """Two significant figures, without an exponent."""
-    return _fixed(value, max(2, 1 - math.floor(math.log10(value)))) if value > 0 else "–"

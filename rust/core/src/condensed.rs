@@ -4,6 +4,7 @@ use fearless_simd::dispatch;
 
 use crate::error::require;
 use crate::pairs::{BLOCK, Pairs, Strip, Triangle, row_start};
+use crate::simd::whole;
 use crate::{Result, Run};
 
 /// A number type that distances are written as.
@@ -30,12 +31,6 @@ impl Stored for u8 {
     fn store(distance: f64) -> Self {
         whole(distance) as u8
     }
-}
-
-/// The nearest whole number to a small, non-negative value. Unlike a cast, this vectorises.
-#[inline(always)]
-pub(crate) fn whole(value: f64) -> u32 {
-    (value + (1u64 << 52) as f64).to_bits() as u32
 }
 
 pub fn fill<T: Stored>(pairs: &dyn Pairs, out: &mut [T], run: &Run) -> Result<()> {

@@ -47,3 +47,9 @@ pub(crate) fn sum<V: Copy>(values: &[V], term: impl Fn(V) -> f64) -> f64 {
     }
     sums.iter().sum::<f64>() + rest.iter().map(|&value| term(value)).sum::<f64>()
 }
+
+/// The nearest whole number to a small, non-negative value. Unlike a cast, this vectorises.
+#[inline(always)]
+pub(crate) fn whole(value: f64) -> u32 {
+    (value + (1u64 << 52) as f64).to_bits() as u32
+}

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..._errors import InputError, require_extra
 from .._forms import composed
-from ._word2vec import Vectors, untagged
+from ._found import Vectors, is_wanted
 
 _EMBEDDINGS = (
     "word_embeddings.weight",
@@ -32,7 +32,7 @@ def from_object(
     )
     for raw in islice(keys, limit):
         key = composed(str(raw))
-        if wanted is None or key in wanted or untagged(key)[0] in wanted:
+        if is_wanted(key, wanted):
             vectors.rows.setdefault(key, source[raw])
     return vectors
 

@@ -4,52 +4,22 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
 from itertools import chain, islice
 
 import numpy as np
 
 from ..._errors import InputError
-from ..._types import Reals
-from .._forms import composed
-from .._ipa import decomposed
+from .._forms import composed, decomposed
 from .._meanings import MOST_DIMENSIONS
+from ._found import Vectors, is_wanted
 
 LONGEST_LINE = 2**22
 LONGEST_KEY = 2**12
 CHUNK = 2**20
 #: No real vector holds a number this large, but bytes read out of step do.
 IMPLAUSIBLE = 1e15
-TAGS = frozenset(["ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"]) | {
-    "PART",
-    "PRON",
-    "PROPN",
-    "PUNCT",
-    "SCONJ",
-    "SYM",
-    "VERB",
-    "X",
-}
 
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-
-
-@dataclass
-class Vectors:
-    """The rows that were found, by key."""
-
-    name: str
-    rows: dict[str, Reals] = field(default_factory=dict)
-    #: A few of the source's keys, for messages.
-    examples: list[str] = field(default_factory=list)
-    #: Whether the vectors were built from spelling, as fastText's are.
-    subwords: bool = False
-
-
-def untagged(key: str) -> tuple[str, str | None]:
-    """`печь_NOUN` is `печь` and `NOUN`."""
-    word, _, tag = key.rpartition("_")
-    return (word, tag) if word and tag in TAGS else (key, None)
 
 
 class _Collector:
@@ -72,8 +42,7 @@ class _Collector:
             self.vectors.examples.append(key)
         elif self.wanted is not None:
             self.sees_all = False
-        is_wanted = self.wanted is None or key in self.wanted or untagged(key)[0] in self.wanted
-        return key if is_wanted and key not in self.vectors.rows else None
+        return key if is_wanted(key, self.wanted) and key not in self.vectors.rows else None
 
 
 def read_word2vec(
@@ -121,8 +90,8 @@ def _checked_width(width: int, name: str) -> int:
     if not 1 <= width <= MOST_DIMENSIONS:
         raise InputError(
             f"{name} has vectors of {width:,} numbers, and the limits are 1 and "
-            f"{MOST_DIMENSIONS:,}. "
-            "Each line must be a key and its numbers, with spaces between them."
+            f"{MOST_DIMENSIONS:,}. Each line must be a key and its numbers, with spaces between "
+            "them."
         )
     return width
 

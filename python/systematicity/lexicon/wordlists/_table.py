@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from ..._errors import InputError, sample
 from .._names import column_name
+from ._numbers import numeric_or_text, why_not_numeric
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,15 @@ class Table:
                 f"{self.source} has no column {named!r}. It has {sample(self.columns, 30)}."
             )
         return column_name(named)
+
+    def numbers(self, name: str) -> list[float]:
+        values = numeric_or_text(self.columns[name], self.decimal_commas)
+        numbers: list[float] = values.tolist()
+        if values.dtype == object:
+            raise InputError(
+                f"{self.source}: {name!r} is not numeric, since {why_not_numeric(numbers)}."
+            )
+        return numbers
 
     def take(self, rows: Sequence[int]) -> "Table":
         columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}

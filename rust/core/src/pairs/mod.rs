@@ -1,6 +1,8 @@
 //! Sources of distances. Each fills square tiles on demand, so nothing holds all the pairs.
 
+mod alignment;
 mod cosine;
+mod inspection;
 mod levenshtein;
 mod matrix;
 mod ranking;
@@ -13,8 +15,9 @@ use std::ops::Range;
 
 pub use cosine::Cosine;
 use fearless_simd::Level;
+pub use inspection::inspect;
 pub use levenshtein::Levenshtein;
-pub use matrix::{Matrix, inspect};
+pub use matrix::Matrix;
 pub(crate) use subset::Subset;
 pub(crate) use triangle::Triangle;
 pub use weighted::Weighted;

@@ -2,9 +2,9 @@
 
 use fearless_simd::{Level, dispatch};
 
-use crate::condensed::whole;
 use crate::pairs::{BLOCK, Pairs, Strip, Triangle, cycled, pair_count};
 use crate::random::Random;
+use crate::simd::whole;
 use crate::{Result, Run};
 
 pub enum Bins {

@@ -1,10 +1,8 @@
-"""Trains whole-word vectors, and scores any vectors against human judgements."""
+"""Scores meaning vectors against human judgements."""
 
 from __future__ import annotations
 
 import math
-import os
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,73 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import _core
-from .._errors import InputError, check_count, require_extra
-from .._files import refuse_existing
-from .._resources import choose_seed, resources
+from .._errors import InputError, check_count
 from .._result import Result, Summary
-from .._types import FilePath, Progress, Reals
+from .._types import FilePath, Reals
 from ..lexicon._forms import composed
-from ..lexicon._meanings import MOST_DIMENSIONS, as_vectors, has_direction, unit_vectors
+from ..lexicon._meanings import as_vectors, has_direction, unit_vectors
+from ..lexicon.vectors._found import untagged
 from ..lexicon.vectors._open import open_vectors
-from ..lexicon.vectors._word2vec import untagged
 from ..lexicon.wordlists._text import read_text
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-def train_vectors(
-    corpus: FilePath,
-    out: FilePath,
-    *,
-    dimensions: int = 300,
-    window: int = 10,
-    min_count: int = 5,
-    epochs: int = 5,
-    seed: int | None = None,
-    threads: int | None = None,
-    progress: Progress = False,
-) -> int:
-    """Train skip-gram vectors without subwords, and return how many there are.
-
-    `corpus` is UTF-8 text with one sentence a line and spaces between tokens. `out` is a new file,
-    in word2vec's binary format. A seed repeats a run only on one thread.
-    """
-    require_extra("vectors", "Training vectors", "gensim")
-    from gensim.models.callbacks import CallbackAny2Vec
-    from gensim.models.word2vec import LineSentence, Word2Vec
-
-    refuse_existing(out := Path(out))
-    with (
-        resources("Training vectors", threads, progress) as granted,
-        tempfile.TemporaryDirectory(dir=out.parent) as draft,
-    ):
-        model = Word2Vec(
-            sg=1,
-            vector_size=check_count("dimensions", dimensions, 1, MOST_DIMENSIONS),
-            window=check_count("window", window, 1, 1000),
-            min_count=check_count("min_count", min_count, 1, 10**9),
-            epochs=check_count("epochs", epochs, 1, 10**4),
-            seed=choose_seed(seed) % 2**32,
-            workers=granted.threads or _core.cores(),
-        )
-        sentences = LineSentence(os.fspath(Path(corpus).resolve(strict=True)))
-        try:
-            model.build_vocab(sentences)
-        except UnicodeDecodeError as error:
-            raise InputError(f"{corpus} must be saved as UTF-8: {error}") from None
-        if not len(model.wv):
-            raise InputError(f"No word occurs {min_count} times in {corpus}. Lower --min-count.")
-        reporter, finished = CallbackAny2Vec(), iter(range(1, epochs + 1))
-        reporter.on_epoch_end = lambda _: granted.tell(next(finished) / epochs)
-        model.train(
-            sentences, total_examples=model.corpus_count, epochs=epochs, callbacks=[reporter]
-        )
-        model.wv.save_word2vec_format(os.fspath(written := Path(draft, out.name)), binary=True)
-        refuse_existing(out)
-        written.rename(out)
-    return len(model.wv)
 
 
 @dataclass(frozen=True)
@@ -177,11 +119,9 @@ def _rated_pairs(path: Path) -> list[tuple[str, str, float]]:
 
 def _questions(path: Path) -> list[list[str]]:
     questions = {number: line.split() for number, line in _lines(path, ":#")}
-    if (
-        wrong := [number for number, words in questions.items() if len(words) != 4]
-        if questions
-        else [1]
-    ):
+    if not questions:
+        raise InputError(f"{path} has no analogy of four words.")
+    if wrong := [number for number, words in questions.items() if len(words) != 4]:
         raise InputError(f"{path}, line {wrong[0]} is not an analogy of four words.")
     return list(questions.values())
 

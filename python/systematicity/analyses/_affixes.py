@@ -1,0 +1,126 @@
+"""Finds common affixes, and tests each one's tie to meaning."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .._arrays import number_labels
+from .._options import Side
+from .._resources import Resources
+from .._types import Floats, Indices, Reals
+from ..lexicon._lexicon import Lexicon
+from ..stats import subset_means
+from ..stats._permutation import pvalue
+from ..stats._subsets import random_sums
+from . import _groups
+from ._fit import Fit
+
+if TYPE_CHECKING:
+    import torch
+
+
+@dataclass(frozen=True)
+class Affix:
+    label: str
+    side: Side
+    length: int
+    rows: Indices
+
+
+def common_affixes(
+    lexicon: Lexicon,
+    counted: Indices,
+    lengths: Sequence[int],
+    sides: Sequence[Side],
+    min_words: int,
+) -> list[Affix]:
+    """Of affixes with the same words, the longest."""
+    forms, by_words = [lexicon.forms[row] for row in counted], {}
+    for side in sides:
+        for length in lengths:
+            for label, places in _groups.by_affix(forms, length, side).items():
+                if len(places) >= min_words:
+                    by_words[places.tobytes()] = Affix(label, side, length, counted[places])
+    return list(by_words.values())
+
+
+def affix_rows(
+    affixes: Sequence[Affix],
+    fit: Fit,
+    counted: Indices,
+    units: Reals,
+    permutations: int,
+    seed: int,
+    device: torch.device,
+    granted: Resources,
+) -> dict[str, dict[str, Any]]:
+    """The rows of affixes that have one side and one length."""
+    from ..neural._model import onset_bits
+
+    experiment, length = fit.experiment, affixes[0].length
+    corpus, lexicon = experiment.corpus, experiment.lexicon
+    long_enough = counted[corpus.steps[counted] > length]
+    gains = np.subtract(*fit.step_bits())[
+        corpus.starts[long_enough, None] + np.arange(length)
+    ].mean(axis=1)
+    places = [np.searchsorted(long_enough, affix.rows) for affix in affixes]
+    paper = subset_means(
+        gains, places, permutations=permutations, seed=seed, threads=granted.threads
+    )
+
+    classes = np.zeros(len(lexicon), int) if experiment.classes is None else experiment.classes
+    cells = number_labels(
+        zip(experiment.folds[counted].tolist(), classes[counted].tolist(), strict=True)
+    )
+    onsets = [corpus.stream[corpus.starts[affix.rows[0]] + 1 :][:length] for affix in affixes]
+    return {
+        affix.label: {
+            "affix": affix.label,
+            "side": affix.side,
+            "count": len(affix.rows),
+            "score": paper.statistic[index],
+            "examples": _groups.examples(lexicon, affix.rows, gains[places[index]]),
+            "neighbours": _neighbours(lexicon, units, counted, affix.rows, gains[places[index]]),
+            "paper_pvalue": paper.pvalue[index],
+            "swap_pvalue": _swap_test(
+                -bits[counted],
+                cells,
+                np.searchsorted(counted, affix.rows),
+                permutations,
+                seed,
+                granted,
+            ),
+        }
+        for index, (affix, bits) in enumerate(
+            zip(affixes, onset_bits(fit.conditional, onsets, device), strict=True)
+        )
+    }
+
+
+def _swap_test(
+    scores: Floats, cells: Indices, own: Indices, permutations: int, seed: int, granted: Resources
+) -> float:
+    """Is the affix likelier under its own words' meanings than under others'?
+
+    `scores` is its log-probability under each meaning. Centring them in each fold and class
+    removes the affix's base rate, on which the models may err.
+    """
+    centred = scores - (np.bincount(cells, scores) / np.bincount(cells))[cells]
+    null = random_sums(centred[:, None], [len(own)], permutations, seed, granted)[len(own)]
+    # The affix's words train each other's models, which can double the variance.
+    observed = centred[own].sum() / math.sqrt(2)
+    return pvalue(np.r_[observed, null], "greater", scale=float(np.abs(scores).max()) * len(own))
+
+
+def _neighbours(
+    lexicon: Lexicon, units: Reals, counted: Indices, members: Indices, gains: Floats
+) -> str:
+    """The words without the affix that lie nearest the meaning of its better half."""
+    shared = units[members[gains >= np.median(gains)]].sum(axis=0)
+    others = np.setdiff1d(counted, members, assume_unique=True)
+    return _groups.examples(lexicon, others, np.asarray(units @ shared, np.float64)[others])
