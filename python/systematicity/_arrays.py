@@ -12,7 +12,7 @@ from ._types import Floats, Indices, Reals
 def as_reals(values: ArrayLike, name: str) -> Reals:
     """A contiguous float32 or float64 array, which is `values` itself where that will do."""
     try:
-        if np.ma.is_masked(values):
+        if hasattr(values, "filled"):  # Asking numpy.ma would import it.
             values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
         array = np.asarray(values)
         if array.dtype.kind == "c":

@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,16 +33,18 @@ _TAG_NAMES = {
 }
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """Keys to look up. Several give the mean of those that are found."""
 
     rule: str
     keys: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Match:
+#: A word's attempts, best first.
+Plan = tuple[Attempt, ...]
+
+
+class Match(NamedTuple):
     """With no keys, `rule` is the reason."""
 
     rule: str
@@ -54,7 +56,7 @@ AMBIGUOUS = Match("with vectors for several parts of speech")
 
 
 def attempts(entry: str, is_gloss: bool) -> Iterator[Attempt]:
-    entry = composed(re.sub(" +", " ", entry))
+    entry = composed(re.sub(" +", " ", entry) if "  " in entry else entry)
     if is_gloss and entry in NO_ENTRY:
         return
     yield Attempt("exact", (entry,))
@@ -101,7 +103,7 @@ class Matcher:
             if tag:
                 self.tagged[word][tag] = key
 
-    def match_all(self, planned: Sequence[Sequence[Attempt]], pos: Sequence[str]) -> list[Match]:
+    def match_all(self, planned: Sequence[Plan], pos: Sequence[str]) -> list[Match]:
         keys = [own[0].keys[0] for own in planned if own and own[0].keys]
         # Where every entry has a capital, the capital is the typist's, unless the vectors agree.
         lower_first = False
@@ -113,7 +115,8 @@ class Matcher:
             lower_first = lowered >= as_typed
         find = cache(lambda key, tag: self._find(key.lower() if lower_first else key, tag))
 
-        def match(own: Sequence[Attempt], tag: str) -> Match:
+        @cache
+        def match(own: Plan, tag: str) -> Match:
             failure = NOT_FOUND
             for attempt in own:
                 found = [find(key, tag if len(attempt.keys) == 1 else "") for key in attempt.keys]

@@ -8,7 +8,7 @@ from typing import Any
 from .._errors import InputError, sample
 from .._files import unprotect, write_new_table
 from .._options import ReadOptions
-from ._keys import PLUS, Attempt, Match, Matcher, attempts, wanted_keys
+from ._keys import PLUS, Attempt, Match, Matcher, Plan, attempts, wanted_keys
 from ._names import CONCEPT, GLOSS
 from .vectors._found import Vectors
 from .vectors._open import open_vectors
@@ -59,7 +59,7 @@ def look_up(
     for name in _key_columns(table, word_column, options.key):
         entries[name] = words if name == word_column else table.columns[name]
         distinct = {
-            entry: list(attempts(entry, name != word_column)) for entry in set(entries[name])
+            entry: tuple(attempts(entry, name != word_column)) for entry in set(entries[name])
         }
         planned[name] = [
             edits.get(pair, distinct[pair[1]]) for pair in zip(words, entries[name], strict=True)
@@ -69,7 +69,9 @@ def look_up(
         > len(words) / 2
         for own in entries.values()
     )
-    wanted = wanted_keys(attempt for own in planned.values() for row in own for attempt in row)
+    wanted = wanted_keys(
+        attempt for own in planned.values() for plan in set(own) for attempt in plan
+    )
     vectors = open_vectors(source, wanted, options.allow_subwords or not by_word)
     matcher = Matcher(vectors)
     matches = {name: matcher.match_all(own, pos) for name, own in planned.items()}
@@ -114,7 +116,7 @@ def _write_keys(lookup: Lookup, words: Sequence[str], path: Path) -> None:
     write_new_table(pd.DataFrame(rows, columns=["word", "entry", "key", "rule"]), path)
 
 
-def _edited_keys(path: Path) -> dict[tuple[str, str], list[Attempt]]:
+def _edited_keys(path: Path) -> dict[tuple[str, str], Plan]:
     names = ("word", "entry", "key")
     table = read_table(path, names)
     words, entries, keys = (
@@ -127,6 +129,6 @@ def _edited_keys(path: Path) -> dict[tuple[str, str], list[Attempt]]:
         )
     # Rows that differ only by part of speech may have different keys. Each then finds its own.
     return {
-        pair: [Attempt("from the table of keys", parts) for parts in sorted(own)]
+        pair: tuple(Attempt("from the table of keys", parts) for parts in sorted(own))
         for pair, own in edits.items()
     }

@@ -20,6 +20,7 @@ _VARIANTS = {
     "letters": re.compile(rf"\s*~\s*|{_SPACED_VARIANTS.pattern}"),
     "ipa": re.compile(r"\s*[~,;]\s*|\s+/\s+|(?<=[/\]])\s+(?=[/\[])"),
 }
+_MAY_DIVIDE = re.compile(r"[~,;/\]]").search
 _LIST_ITEM = re.compile(r"""[^\s,\[\]'"]+""")
 _ONLY_IN_IPA = re.compile(r"[ːˈˌʰʲ\u0361\u035c˥-˩]|^/.+/$|^\[.+\]$")
 
@@ -104,7 +105,9 @@ def _are_lists(cells: Sequence[str]) -> bool:
 
 
 def _variants(cell: str, notation: str) -> list[str]:
-    return [cell] if cell.isalpha() else list(filter(None, _VARIANTS[notation].split(cell))) or [""]
+    if not _MAY_DIVIDE(cell):
+        return [cell]
+    return list(filter(None, _VARIANTS[notation].split(cell))) or [""]
 
 
 def _has_short_tokens(cells: Sequence[str]) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, get_args
@@ -28,6 +30,19 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Reading makes millions of lasting objects, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_garbage_collection()
 def read_lexicon(
     path: FilePath | pd.DataFrame, vectors: Any, *, language: str | None = None, **options: Any
 ) -> Lexicon:
@@ -51,6 +66,7 @@ def read_lexicon(
     return next(iter(reader.lexicons(languages, vectors).values()))
 
 
+@_without_garbage_collection()
 def read_lexicons(
     path: FilePath | pd.DataFrame,
     vectors: Any,

@@ -26,10 +26,9 @@ class _Collector:
     def __init__(self, name: str, wanted: Collection[str] | None, limit: int | None) -> None:
         self.vectors, self.wanted, self.limit = Vectors(name), wanted, limit
         # A key's start is enough to pass over nearly all rows, however it is tagged or composed.
-        spellings = (spelling for key in wanted or () for spelling in (key, decomposed(key)))
-        self.starts = {
-            re.split(rb"[ \t_]", key.encode(errors="replace"), maxsplit=1)[0] for key in spellings
-        }
+        keys = "\n".join(wanted or ())
+        spellings = f"{keys}\n{decomposed(keys)}".encode(errors="replace")
+        self.starts = set(re.sub(rb"[ \t_].*", b"", spellings).split(b"\n"))
         self.sees_all = True
 
     def key(self, raw: bytes) -> str | None:
