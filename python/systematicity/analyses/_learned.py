@@ -4,6 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.spatial.distance import squareform
 from scipy.special import softmax
+from threadpoolctl import threadpool_limits
 
 from .. import _core
 from .._resources import Resources
@@ -27,15 +28,17 @@ def learn_costs(lexicon: Lexicon, granted: Resources) -> EditCosts:
 
     problem, steps = Regression(lexicon, granted.threads), iter(range(1, STEPS + 1))
     start = np.ones(len(problem.symbols) * (len(problem.symbols) - 1) // 2)
-    fitted = minimize(
-        problem.loss,
-        start,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=[(LEAST_COST, MOST_COST)] * len(start),
-        options={"maxiter": STEPS, "maxfun": 2 * STEPS},
-        callback=lambda _: granted.tell(next(steps, STEPS) / STEPS),
-    )
+    # Idle BLAS threads spin, and would take the cores from the alignments.
+    with threadpool_limits(1, "blas"):
+        fitted = minimize(
+            problem.loss,
+            start,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=[(LEAST_COST, MOST_COST)] * len(start),
+            options={"maxiter": STEPS, "maxfun": 2 * STEPS},
+            callback=lambda _: granted.tell(next(steps, STEPS) / STEPS),
+        )
     return EditCosts(problem.symbols, squareform(fitted.x.round(3)))
 
 

@@ -2,6 +2,7 @@
 
 mod alignment;
 mod cosine;
+mod cost_lanes;
 mod inspection;
 mod levenshtein;
 mod matrix;

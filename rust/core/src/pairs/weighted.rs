@@ -1,32 +1,16 @@
-//! Edit distance with a cost for each substitution, one column word in each float32 lane.
+//! Edit distance with a cost for each edit.
 
-use std::array::from_fn;
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
-
-use super::words::Words;
-use super::{BLOCK, Pairs, TileMut, Tiles, Values};
+use super::cost_lanes::{Lanes, Profile, by_length};
+use super::{BLOCK, Pairs, TileMut, Tiles, Values, Words};
 use crate::Result;
 use crate::error::require;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Lanes([[f32; 16]; 2]);
-
-impl Lanes {
-    #[inline(always)]
-    fn at(&mut self, lane: usize) -> &mut f32 {
-        &mut self.0[lane / 16][lane % 16]
-    }
-}
-
 #[derive(Default)]
 pub struct Scratch {
-    /// For each symbol in use, its cost against each position of the column words.
-    profiles: Vec<Lanes>,
-    /// Where each symbol's profile starts.
-    starts: Vec<Option<usize>>,
-    distances: Vec<Lanes>,
+    profile: Profile,
+    rows: Vec<Lanes>,
 }
 
 pub struct Weighted<'a> {
@@ -60,70 +44,34 @@ impl<'a> Weighted<'a> {
         self.size as u32 - 1
     }
 
+    pub(super) fn deletion(&self, symbol: u32) -> f32 {
+        self.costs_of(symbol)[self.gap() as usize]
+    }
+
     #[inline(always)]
     fn tile<S: Simd>(&self, simd: S, rows: &[u32], columns: &[u32], mut out: TileMut) {
-        let columns: [&[u32]; BLOCK] = from_fn(|lane| self.words.get(columns[lane]));
-        let longest = columns.iter().map(|word| word.len()).max().unwrap_or(0);
-        let Scratch { profiles, starts, distances } = &mut out.scratch.weighted;
-        profiles.clear();
-        starts.clear();
-        starts.resize(self.size, None);
-        for &symbol in [self.gap()].iter().chain(rows.iter().flat_map(|&item| self.words.get(item)))
-        {
-            starts[symbol as usize].get_or_insert_with(|| {
-                let (start, costs) = (profiles.len(), self.costs_of(symbol));
-                profiles.resize(start + longest, Lanes::default());
-                for (lane, word) in columns.iter().enumerate() {
-                    for (lanes, &other) in profiles[start..].iter_mut().zip(*word) {
-                        *lanes.at(lane) = costs[other as usize];
-                    }
+        let Scratch { profile, rows: two_rows } = &mut out.scratch.weighted;
+        let mut sums = [[0.0; BLOCK]; BLOCK];
+        for columns in by_length(self, columns) {
+            profile.fill(self, rows, &columns);
+            two_rows.resize(2 * (profile.longest + 1), Lanes::default());
+            let (mut above, mut row) = two_rows.split_at_mut(profile.longest + 1);
+            for (&item, sums) in rows.iter().zip(&mut sums) {
+                profile.first_row(simd, row);
+                for &symbol in self.words.get(item) {
+                    (above, row) = (row, above);
+                    profile.next_row(simd, symbol, self.deletion(symbol), above, row);
                 }
-                start
-            });
-        }
-        let insertions = &profiles[..longest];
-        let load = |lanes: &Lanes| {
-            [f32x16::load_array_ref(simd, &lanes.0[0]), f32x16::load_array_ref(simd, &lanes.0[1])]
-        };
-        let mut results = [[0.0; BLOCK]; BLOCK];
-        for (&item, results) in rows.iter().zip(&mut results) {
-            distances.clear();
-            distances.push(Lanes::default());
-            for insertion in insertions {
-                let (last, cost) = (load(&distances[distances.len() - 1]), load(insertion));
-                distances
-                    .push(Lanes([(last[0] + cost[0]).to_array(), (last[1] + cost[1]).to_array()]));
-            }
-            for &symbol in self.words.get(item) {
-                let deletion = self.costs_of(symbol)[self.gap() as usize];
-                let substitutions = &profiles[starts[symbol as usize].unwrap_or(0)..];
-                let mut diagonal = load(&distances[0]);
-                let mut left = [diagonal[0] + deletion, diagonal[1] + deletion];
-                distances[0] = Lanes([left[0].to_array(), left[1].to_array()]);
-                for ((cell, substitution), insertion) in
-                    distances[1..].iter_mut().zip(substitutions).zip(insertions)
-                {
-                    let (above, substitution, insertion) =
-                        (load(cell), load(substitution), load(insertion));
-                    for half in 0..2 {
-                        let direct =
-                            (diagonal[half] + substitution[half]).min(above[half] + deletion);
-                        left[half] = direct.min(left[half] + insertion[half]);
-                        left[half].store_array(&mut cell.0[half]);
-                    }
-                    diagonal = above;
+                for (lane, &(word, column)) in columns.iter().enumerate() {
+                    sums[column] = row[word.len()].0[lane];
                 }
-            }
-            for (lane, (result, word)) in results.iter_mut().zip(&columns).enumerate() {
-                *result = *distances[word.len()].at(lane);
             }
         }
         let denominator = self.denominator.unwrap_or(1.0);
-        for (row, results) in results.iter().enumerate() {
-            out.row(row)
-                .iter_mut()
-                .zip(results)
-                .for_each(|(value, &sum)| *value = f64::from(sum) / denominator);
+        for (row, sums) in sums.iter().enumerate() {
+            for (value, &sum) in out.row(row).iter_mut().zip(sums) {
+                *value = f64::from(sum) / denominator;
+            }
         }
     }
 }
