@@ -57,12 +57,18 @@ def test_a_score_is_the_mean_information_of_the_affixs_phones(study):
 
 def test_swapping_in_a_words_own_onset_gives_its_held_out_bits(study):
     _, fit, _ = study
-    corpus, rows = fit.fit.experiment.corpus, [0, 17, 599]
-    steps = corpus.starts[rows, None] + np.arange(2)
-    swapped = onset_bits(fit.fit.conditional, corpus.stream[steps + 1], torch.device("cpu"))
+    corpus, held_out = fit.fit.experiment.corpus, fit.fit.step_bits()[1]
+    steps = [
+        (row, corpus.starts[row] + np.arange(min(length, corpus.steps[row])))
+        for row in range(0, 600, 23)
+        for length in (1, 3)
+    ]
+    onsets = [tuple(corpus.stream[own + 1].tolist()) for _, own in steps]
+    swapped = dict(onset_bits(fit.fit.conditional, set(onsets), torch.device("cpu")))
+    assert swapped.keys() == set(onsets)
     assert_allclose(
-        [bits[row] for bits, row in zip(swapped, rows, strict=True)],
-        fit.fit.step_bits()[1][steps].sum(1),
+        [swapped[onset][row] for onset, (row, _) in zip(onsets, steps, strict=True)],
+        [held_out[own].sum() for _, own in steps],
         rtol=1e-5,
     )
 

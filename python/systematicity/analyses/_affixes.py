@@ -14,6 +14,7 @@ from .._options import Side
 from .._resources import Resources
 from .._types import Floats, Indices, Reals
 from ..lexicon._lexicon import Lexicon
+from ..lexicon._meanings import unit_vectors
 from ..stats import subset_means
 from ..stats._permutation import pvalue
 from ..stats._subsets import random_sums
@@ -22,6 +23,9 @@ from ._fit import Fit
 
 if TYPE_CHECKING:
     import torch
+
+
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -53,52 +57,65 @@ def affix_rows(
     affixes: Sequence[Affix],
     fit: Fit,
     counted: Indices,
-    units: Reals,
     permutations: int,
     seed: int,
     device: torch.device,
     granted: Resources,
-) -> dict[str, dict[str, Any]]:
-    """The rows of affixes that have one side and one length."""
+) -> dict[str, Row]:
+    """The table's rows for affixes of one side. `fit` reads words from that side."""
     from ..neural._model import onset_bits
 
-    experiment, length = fit.experiment, affixes[0].length
-    corpus, lexicon = experiment.corpus, experiment.lexicon
-    long_enough = counted[corpus.steps[counted] > length]
-    gains = np.subtract(*fit.step_bits())[
-        corpus.starts[long_enough, None] + np.arange(length)
-    ].mean(axis=1)
-    places = [np.searchsorted(long_enough, affix.rows) for affix in affixes]
-    paper = subset_means(
-        gains, places, permutations=permutations, seed=seed, threads=granted.threads
-    )
+    experiment = fit.experiment
+    rows: dict[str, Row] = {}
+    for length in {affix.length for affix in affixes}:
+        alike = [affix for affix in affixes if affix.length == length]
+        rows |= _paper_rows(alike, fit, counted, permutations, seed, granted.threads)
 
-    classes = np.zeros(len(lexicon), int) if experiment.classes is None else experiment.classes
-    cells = number_labels(
-        zip(experiment.folds[counted].tolist(), classes[counted].tolist(), strict=True)
-    )
-    onsets = [corpus.stream[corpus.starts[affix.rows[0]] + 1 :][:length] for affix in affixes]
+    corpus, folds = experiment.corpus, experiment.folds
+    classes = np.zeros_like(folds) if experiment.classes is None else experiment.classes
+    cells = number_labels(zip(folds[counted].tolist(), classes[counted].tolist(), strict=True))
+    by_onset = {
+        tuple(corpus.stream[corpus.starts[affix.rows[0]] + 1 :][: affix.length].tolist()): affix
+        for affix in affixes
+    }
+    for done, (onset, bits) in enumerate(onset_bits(fit.conditional, by_onset, device), 1):
+        affix = by_onset[onset]
+        own = np.searchsorted(counted, affix.rows)
+        rows[affix.label]["swap_pvalue"] = _swap_test(
+            -bits[counted], cells, own, permutations, seed, Resources(granted.threads)
+        )
+        granted.tell(done / len(affixes))
+    return rows
+
+
+def _paper_rows(
+    affixes: Sequence[Affix],
+    fit: Fit,
+    counted: Indices,
+    permutations: int,
+    seed: int,
+    threads: int | None,
+) -> dict[str, Row]:
+    """Pimentel et al.'s test, for affixes of one length."""
+    corpus, lexicon, length = fit.experiment.corpus, fit.experiment.lexicon, affixes[0].length
+    long_enough = counted[corpus.steps[counted] > length]
+    steps = corpus.starts[long_enough, None] + np.arange(length)
+    gains = np.subtract(*fit.step_bits())[steps].mean(axis=1)
+    places = [np.searchsorted(long_enough, affix.rows) for affix in affixes]
+    paper = subset_means(gains, places, permutations=permutations, seed=seed, threads=threads)
+    units = unit_vectors(lexicon.vectors)
+    units -= units[counted].mean(axis=0)
     return {
         affix.label: {
             "affix": affix.label,
             "side": affix.side,
             "count": len(affix.rows),
             "score": paper.statistic[index],
-            "examples": _groups.examples(lexicon, affix.rows, gains[places[index]]),
-            "neighbours": _neighbours(lexicon, units, counted, affix.rows, gains[places[index]]),
+            "examples": _groups.examples(lexicon, affix.rows, gains[own]),
+            "neighbours": _neighbours(lexicon, units, counted, affix.rows, gains[own]),
             "paper_pvalue": paper.pvalue[index],
-            "swap_pvalue": _swap_test(
-                -bits[counted],
-                cells,
-                np.searchsorted(counted, affix.rows),
-                permutations,
-                seed,
-                granted,
-            ),
         }
-        for index, (affix, bits) in enumerate(
-            zip(affixes, onset_bits(fit.conditional, onsets, device), strict=True)
-        )
+        for index, (affix, own) in enumerate(zip(affixes, places, strict=True))
     }
 
 

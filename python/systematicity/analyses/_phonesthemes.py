@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 import pandas as pd
 
 from .._errors import check_choice, check_count
 from .._options import Side
-from .._resources import Resources, choose_seed, resources
+from .._resources import choose_seed, resources
 from .._result import INTERNAL, Result, Summary
 from .._types import Indices, Progress
 from ..lexicon._lexicon import MOST_WORDS, SYNONYM, Lexicon, check_lexicon
-from ..lexicon._meanings import unit_vectors
 from ..lexicon._origin import FromLexicon
 from ..stats._permutation import check_test, qvalues
 from . import _groups
-from ._affixes import affix_rows, common_affixes
+from ._affixes import Row, affix_rows, common_affixes
 from ._experiment import LONGEST_FORM, Experiment, choose_device, part_of_speech
 from ._fit import Fit, fit_models
 from ._information import InformationResult, models_of
@@ -150,16 +149,15 @@ def phonesthemes(
         )
         fitted = fit_models(needed, chosen, granted.part(0, 0.9))
         forwards = forwards or fitted[0]
-        units = unit_vectors(lexicon.vectors)
-        units -= units[counted].mean(axis=0)
-        rows: dict[str, dict[str, Any]] = {}
-        for side, length in dict.fromkeys((affix.side, affix.length) for affix in affixes):
-            alike = [affix for affix in affixes if (affix.side, affix.length) == (side, length)]
+        rows: dict[str, Row] = {}
+        for side in dict.fromkeys(affix.side for affix in affixes):
+            alike = [affix for affix in affixes if affix.side == side]
             models = forwards if side == "prefix" else fitted[-1]
-            rows |= affix_rows(
-                alike, models, counted, units, permutations, seed, chosen, Resources(threads)
+            shares = (
+                0.9 + 0.1 * done / len(affixes) for done in (len(rows), len(rows) + len(alike))
             )
-            granted.tell(0.9 + 0.1 * len(rows) / len(affixes))
+            part = granted.part(*shares)
+            rows |= affix_rows(alike, models, counted, permutations, seed, chosen, part)
 
     table = pd.DataFrame([rows[affix.label] for affix in affixes], columns=list(COLUMNS))
     table["pvalue"] = table[["paper_pvalue", "swap_pvalue"]].max(axis=1)

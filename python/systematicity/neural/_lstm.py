@@ -24,10 +24,13 @@ def lstm(
     hidden: Tensor,
     cell: Tensor,
     counts: Sequence[int],
-) -> Tensor:
-    """`weight` stacks the input weights on the recurrent ones. `bias` has a row for each word."""
-    outputs: Tensor = _Recurrence.apply(inputs, weight, bias, hidden, cell, counts)
-    return outputs
+) -> tuple[Tensor, Tensor]:
+    """The outputs, and the cells after the last step, which have no gradient.
+
+    `weight` stacks the input weights on the recurrent ones. `bias` has a row for each word.
+    """
+    outputs, last_cell = _Recurrence.apply(inputs, weight, bias, hidden, cell, counts)
+    return outputs, last_cell
 
 
 class _Recurrence(torch.autograd.Function):
@@ -42,7 +45,7 @@ class _Recurrence(torch.autograd.Function):
         hidden: Tensor,
         cell: Tensor,
         counts: Sequence[int],
-    ) -> Tensor:
+    ) -> tuple[Tensor, Tensor]:
         size = hidden.shape[2]
         # sigmoid(x) = (1 + tanh(x / 2)) / 2, so one tanh serves all four gates.
         scales = inputs.new_full((4 * size,), 0.5)
@@ -60,10 +63,12 @@ class _Recurrence(torch.autograd.Function):
             outputs.append(hidden)
             steps.append((joined, before, gates, squashed))
         ctx.steps, ctx.weight, ctx.counts = steps, weight, list(counts)
-        return torch.cat(outputs, 1)
+        ctx.mark_non_differentiable(cell)
+        ctx.set_materialize_grads(False)
+        return torch.cat(outputs, 1), cell
 
     @staticmethod
-    def backward(ctx: Any, d_outputs: Tensor) -> tuple[Tensor | None, ...]:
+    def backward(ctx: Any, d_outputs: Tensor, _: None) -> tuple[Tensor | None, ...]:
         models, size, words = len(d_outputs), d_outputs.shape[2], ctx.counts[0]
         transposed = ctx.weight.mT.contiguous()
         d_weight = torch.zeros_like(ctx.weight, memory_format=torch.contiguous_format)

@@ -1,16 +1,21 @@
 """A trained model, and the scoring of words with it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from .._types import Floats, Indices
-from ._batches import Batch, Layout, Words
+from ._batches import Words
 from ._job import BOUNDARY, Job
-from ._network import Network, Weights
+from ._network import Network, State, Weights
+
+#: The first symbols of a word, as the corpus numbers them.
+Onset = tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -45,22 +50,40 @@ def held_out_bits(
 
 @torch.no_grad()
 def onset_bits(
-    models: Sequence[Model], onsets: Sequence[Indices], device: torch.device
-) -> Iterator[Floats]:
-    """Each onset's bits given each word's context, from the model that holds the word out."""
+    models: Sequence[Model], onsets: Collection[Onset], device: torch.device
+) -> Iterator[tuple[Onset, Floats]]:
+    """Each onset's bits given each word's context, from the model that holds the word out.
+
+    Onsets that start alike share the steps that they have in common.
+    """
     jobs = [model.job for model in models]
     network = Network(jobs, [model.weights for model in models], device)
     words = Words([job.corpus for job in jobs], [job.context() for job in jobs], device)
-    numbers = words.longest_first([job.split.test for job in jobs])
-    real, owners = numbers > 0, words.tensor(numbers)
-    rows, context = (numbers - words.firsts[:-1, None])[real], words.context[owners]
-    strength = words.tensor(np.array([model.strength for model in models], np.float32))
+    numbers, weights = (
+        words.longest_first([job.split.test for job in jobs]),
+        network.named(network.parameters),
+    )
+    real = numbers > 0
+    rows = (numbers - words.firsts[:-1, None])[real]
+    following = defaultdict(set)
     for onset in onsets:
-        layout = Layout.of(np.full(numbers.shape, len(onset)), device)
-        symbols = words.tensor(np.r_[BOUNDARY, onset])
-        inputs, targets = (symbols[layout.steps + shift].expand(len(jobs), -1) for shift in (0, 1))
-        batch = Batch(layout, owners, inputs, targets, context, None)
-        losses = network.losses(network.parameters, batch, np.arange(len(jobs)), strength)
-        bits = np.zeros(len(jobs[0].corpus.steps))
-        bits[rows] = losses.unflatten(1, (len(onset), -1)).sum(1).cpu().numpy()[real] / math.log(2)
-        yield bits
+        for length, symbol in enumerate(onset):
+            following[onset[:length]].add(symbol)
+
+    def continue_from(stem: Onset, before: State, nats: Tensor) -> Iterator[tuple[Onset, Floats]]:
+        inputs = torch.full(numbers.shape, stem[-1] if stem else BOUNDARY, device=device)
+        logits, state = network.read(weights, before, inputs, [numbers.shape[1]])
+        totals = nats[..., None] - logits.log_softmax(2)
+        for symbol in sorted(following[stem]):
+            if (onset := (*stem, symbol)) in onsets:
+                bits = np.zeros(len(jobs[0].corpus.steps))
+                bits[rows] = totals[..., symbol].cpu().numpy()[real] / math.log(2)
+                yield onset, bits
+            if onset in following:
+                yield from continue_from(onset, state, totals[..., symbol])
+
+    strength = words.tensor(np.array([model.strength for model in models], np.float32))
+    first = network.start(
+        weights, words.context[words.tensor(numbers)], np.arange(len(jobs)), strength
+    )
+    yield from continue_from((), first, strength.new_zeros(numbers.shape))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -84,6 +85,13 @@ def _random_table(width: int, dropout: float | None, device: torch.device) -> Te
     return torch.as_tensor(table, dtype=torch.float32, device=device)
 
 
+class State(NamedTuple):
+    """Each layer's hidden and cell states in turn, and what the context adds to the gates."""
+
+    layers: Sequence[Tensor]
+    gate_inputs: Tensor | None
+
+
 class Network:
     """All of a model's weights are one row of `parameters`, so one operation updates them all."""
 
@@ -118,52 +126,66 @@ class Network:
 
     def losses(self, parameters: Tensor, batch: Batch, models: Indices, strength: Tensor) -> Tensor:
         """Nats at each [model, place] of `models`, given the `strength` of each [model, band]."""
-        recipe, weights = self.recipe, self.named(parameters)
-        if self.shares is not None:
-            weights["context"] = weights["context"] * self.shares[models]
-        states, gate_inputs = self._start(weights["context"], batch, strength)
-        draws = None
-        if batch.draws is not None:
-            draws = batch.draws[:, batch.layout.columns] + batch.layout.steps
-        # A product with one-hot rows has a quicker gradient than a look-up, and a repeatable one.
-        one_hot = parameters.new_zeros(*batch.inputs.shape, self.shapes["embedding"][0])
-        signal = linear(one_hot.scatter_(2, batch.inputs[..., None], 1), weights["embedding"])
-        for layer in range(recipe.layers):
-            bias = weights[f"bias{layer}"].expand(-1, states[0].shape[1], -1)
-            if layer == 0 and gate_inputs is not None:
-                bias = bias + gate_inputs
-            signal = self._dropped(signal, draws, layer)
-            hidden, cell = states[2 * layer : 2 * layer + 2]
-            signal = lstm(signal, weights[f"lstm{layer}"], bias, hidden, cell, batch.layout.counts)
-        signal = self._dropped(signal, draws, recipe.layers)
-        logits = linear(signal, weights["output"]) + weights["output_bias"]
+        weights, layout = self.named(parameters), batch.layout
+        state = self.start(weights, batch.context, models, strength, batch.draws)
+        draws = None if batch.draws is None else batch.draws[:, layout.columns] + layout.steps
+        logits, _ = self.read(weights, state, batch.inputs, layout.counts, draws)
         return functional.cross_entropy(
             logits.flatten(0, 1), batch.targets.flatten(), ignore_index=IGNORED, reduction="none"
         ).view_as(batch.targets)
 
-    def _start(
-        self, weight: Tensor, batch: Batch, strength: Tensor
-    ) -> tuple[Sequence[Tensor], Tensor | None]:
-        """Each layer's first hidden and cell states, and what the context adds to the gates."""
-        recipe = self.recipe
-        meaning = batch.context[..., : recipe.components]
+    def start(
+        self,
+        weights: dict[str, Tensor],
+        context: Tensor,
+        models: Indices,
+        strength: Tensor,
+        draws: Tensor | None = None,
+    ) -> State:
+        recipe, weight = self.recipe, weights["context"]
+        meaning = context[..., : recipe.components]
         if not recipe.steering and recipe.components:
-            meaning = self._dropped(meaning, batch.draws, -1)
-        elif batch.draws is not None and recipe.components:
+            meaning = self._dropped(meaning, draws, -1)
+        elif draws is not None and recipe.components:
             known = meaning.any(2, keepdim=True)
             meaning = meaning.addcmul(
-                self._rows(meaning, batch.draws, -1, None), known, value=MEANING_NOISE
+                self._rows(meaning, draws, -1, None), known, value=MEANING_NOISE
             )
         context = torch.cat(
-            [meaning * strength[:, None, self.bands], batch.context[..., recipe.components :]], 2
+            [meaning * strength[:, None, self.bands], context[..., recipe.components :]], 2
         )
-        if not recipe.steering:
-            states = self._dropped(linear(context, weight), batch.draws, -2)
-            return states.split(recipe.hidden, 2), None
+        if self.shares is not None:
+            states = self._dropped(linear(context, weight * self.shares[models]), draws, -2)
+            return State(states.split(recipe.hidden, 2), None)
         *first, gate_inputs = linear(context, weight).split(
             [recipe.hidden] * 2 * recipe.layers + [4 * recipe.hidden], 2
         )
-        return first, gate_inputs
+        return State(first, gate_inputs)
+
+    def read(
+        self,
+        weights: dict[str, Tensor],
+        state: State,
+        inputs: Tensor,
+        counts: Sequence[int],
+        draws: Tensor | None = None,
+    ) -> tuple[Tensor, State]:
+        """The logits after each of the packed `inputs`, and the state after their last step."""
+        # A product with one-hot rows has a quicker gradient than a look-up, and a repeatable one.
+        one_hot = weights["embedding"].new_zeros(*inputs.shape, self.shapes["embedding"][0])
+        signal = linear(one_hot.scatter_(2, inputs[..., None], 1), weights["embedding"])
+        last = []
+        for layer in range(self.recipe.layers):
+            bias = weights[f"bias{layer}"].expand(-1, counts[0], -1)
+            if layer == 0 and state.gate_inputs is not None:
+                bias = bias + state.gate_inputs
+            signal = self._dropped(signal, draws, layer)
+            hidden, cell = state.layers[2 * layer : 2 * layer + 2]
+            signal, cell = lstm(signal, weights[f"lstm{layer}"], bias, hidden, cell, counts)
+            last += [signal.detach()[:, -counts[-1] :], cell]
+        signal = self._dropped(signal, draws, self.recipe.layers)
+        logits = linear(signal, weights["output"]) + weights["output_bias"]
+        return logits, State(last, state.gate_inputs)
 
     def _dropped(self, signal: Tensor, draws: Tensor | None, site: int) -> Tensor:
         if draws is None or not self.recipe.dropout:
