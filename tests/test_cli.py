@@ -42,3 +42,16 @@ def test_the_bundled_lexicon_is_small_and_complete(english):
     assert sum(path.stat().st_size for path in DATA.iterdir()) < 1_500_000
     assert english.forms[english.words.index("glow")] == ("ɡ", "l", "oʊ")
     assert set(english.pos) == {"NOUN", "VERB", "ADJ", "ADV"}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--table", "table.csv"], "has no table"),
+        (["--plot-costs", "costs.svg"], "nothing to draw"),
+        (["--left-out", "absent/words.csv"], "absent is not a folder"),
+    ],
+)
+def test_an_output_that_cannot_be_written_is_refused_before_any_reading(command, options, message):
+    with pytest.raises(SystemExit, match=message):
+        command("mantel", "unread.tsv", "--vectors", "unread.bin", *options)

@@ -3,7 +3,7 @@ from pathlib import Path
 import systematicity as sy
 
 from .._options import Alternative
-from ._shared import MEASURE, RUNNING, Input, Measure, Running
+from ._shared import MEASURE, RUNNING, Input, Measure, Running, check_folder_of
 
 
 def mantel(
@@ -31,8 +31,15 @@ def mantel(
     """
     from .._files import refuse_existing
 
+    if running.table:
+        raise sy.InputError("A Mantel test has no table. Use --json for the whole result.")
     if plot_costs:
         refuse_existing(plot_costs)
+        check_folder_of(plot_costs)
+        if measure.costs is None and measure.distance in ("levenshtein", "normalized"):
+            raise sy.InputError(
+                f"Every {measure.distance} edit costs 1, so there is nothing to draw."
+            )
         if plot_costs.suffix not in (".svg", ".pdf", ".png"):
             raise sy.InputError(f"{plot_costs} must end in .svg, .pdf or .png.")
     result = sy.mantel(
@@ -45,9 +52,5 @@ def mantel(
         **running.keywords(),
     )
     running.show(result)
-    if plot_costs:
-        if result.costs is None:
-            raise sy.InputError(
-                f"Every {result.distance} edit costs 1, so there is nothing to draw."
-            )
+    if plot_costs and result.costs:
         result.costs.plot().savefig(plot_costs)

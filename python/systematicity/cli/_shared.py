@@ -16,6 +16,12 @@ if TYPE_CHECKING:
     from .._result import Result
 
 
+def check_folder_of(path: Path | None) -> None:
+    """A mistyped place for an output should not cost a whole run."""
+    if path and not path.parent.is_dir():
+        raise sy.InputError(f"{path} cannot be written, since {path.parent} is not a folder.")
+
+
 @Parameter(name="*", group="Filters")
 @dataclass(frozen=True, kw_only=True)
 class Filters:
@@ -92,6 +98,10 @@ class Running:
     table: Path | None = None
     "Write the result's whole table, where it has one, to this new file."
 
+    def __post_init__(self) -> None:
+        for path in (self.left_out, self.table):
+            check_folder_of(path)
+
     def keywords(self) -> dict[str, Any]:
         return {"seed": self.seed, "threads": self.threads, "progress": sys.stderr.isatty()}
 
@@ -109,8 +119,6 @@ class Running:
             print(result, *more.values(), sep="\n\n")
         for name, path in {"left_out": self.left_out, "table": self.table}.items():
             if path:
-                if not hasattr(result, name):
-                    raise sy.InputError(f"This result has no {name} to write to {path}.")
                 write_new_table(getattr(result, name), path)
 
 
