@@ -3,6 +3,7 @@
 import time
 
 import pytest
+from systematicity import _core
 
 LINES = []
 
@@ -23,15 +24,19 @@ def report(request):
 
 
 @pytest.fixture
-def race(benchmark, report):
+def race(benchmark, report, monkeypatch):
     """Compares best times. `rivals` maps names to functions, and the fastest one counts."""
 
-    def run(ours, rivals, target, rounds=9):
+    def run(ours, rivals, target, rounds=9, with_avx2=True):
         benchmark.pedantic(ours, rounds=rounds, warmup_rounds=int(rounds > 1))
         mine = benchmark.stats["min"]
         theirs, name = min((best_time(rival), name) for name, rival in rivals.items())
         benchmark.extra_info.update(rival=name, rival_seconds=theirs, ratio=theirs / mine)
         ratio = f"{theirs / mine:.4g}× (target {target}×)"
+        if with_avx2 and {"avx512", "avx2"} <= set(_core.instruction_sets()):
+            with monkeypatch.context() as patch:
+                patch.setenv("SYSTEMATICITY_SIMD", "avx2")
+                ratio += f", and {theirs / best_time(ours):.4g}× with AVX2"
         report(f"{mine:.4g} s against {theirs:.4g} s for {name}: {ratio}")
 
     return run

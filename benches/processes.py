@@ -2,10 +2,13 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 COMMAND = Path(sys.executable).with_name("systematicity")
-PRINT_PEAK = "\nprint(next(s for s in open('/proc/self/status') if 'VmHWM' in s).split()[1])"
+PRINT_PEAK = (
+    "\nprint()\nprint(next(s for s in open('/proc/self/status') if 'VmHWM' in s).split()[1])"
+)
 
 
 def run(*arguments):
@@ -14,6 +17,19 @@ def run(*arguments):
     ).stdout
 
 
+def output_and_peak(script):
+    """What a new Python process prints, and the most megabytes that it holds. Linux only."""
+    output, _, kibibytes = run(sys.executable, "-c", script + PRINT_PEAK).rstrip().rpartition("\n")
+    return output, int(kibibytes) * 1024 / 1e6
+
+
 def peak_megabytes(script):
-    """The most memory that a new Python process holds while it runs `script`. Linux only."""
-    return int(run(sys.executable, "-c", script + PRINT_PEAK).split()[-1]) * 1024 / 1e6
+    return output_and_peak(script)[1]
+
+
+def command_costs(*arguments):
+    """The seconds and peak megabytes of one run of the command line."""
+    script = f"from systematicity.cli import main; main({list(map(str, arguments))})"
+    start = time.perf_counter()
+    megabytes = peak_megabytes(script)
+    return time.perf_counter() - start, megabytes

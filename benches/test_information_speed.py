@@ -46,7 +46,7 @@ def test_finnish_on_one_thread(race, report, one_thread):
             np.concatenate(list(map(train_plainly, jobs))).mean() for jobs in conditions
         ]
 
-    race(ours, {"the authors' recipe on nn.LSTM": theirs}, target=30, rounds=2)
+    race(ours, {"the authors' recipe on nn.LSTM": theirs}, target=30, rounds=2, with_avx2=False)
     report(
         "; ".join(
             f"{name} {first:.3f} and {second:.3f} bits" for name, (first, second) in bits.items()
@@ -62,6 +62,7 @@ def test_the_trainer_alone(race, one_thread):
         {"nn.LSTM": lambda: list(map(train_plainly, jobs))},
         target=2,
         rounds=3,
+        with_avx2=False,
     )
 
 
@@ -78,6 +79,7 @@ def test_400_models_on_a_gpu(race, report, monkeypatch):
         {"nn.LSTM": lambda: [train_plainly(job, "cuda") for job in jobs]},
         target=30,
         rounds=2,
+        with_avx2=False,
     )
     report(torch.cuda.get_device_name())
 

@@ -30,13 +30,13 @@ def test_999_permutations(race, load):
 
 
 @needs_data
-def test_within_lengths(race):
-    lexicon = russian("All")
+@pytest.mark.parametrize("within", ["length", "half"])
+def test_within_strata(race, within):
+    words = russian("All")
+    lexicon = sy.Lexicon(words.forms, words.vectors, columns={"half": np.arange(len(words)) % 2})
     engines = rivals.on_each_engine(rivals.scikit_bio_lexicon, lexicon.forms, lexicon.vectors, 999)
     del engines["scikit-bio (numba)"]
-    race(
-        lambda: sy.mantel(lexicon, within="length", permutations=999), engines, target=10, rounds=3
-    )
+    race(lambda: sy.mantel(lexicon, within=within, permutations=999), engines, target=10)
 
 
 @needs_data

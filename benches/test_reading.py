@@ -29,6 +29,7 @@ def test_6000_words_from_a_gigabyte(race, report, tmp_path, binary, count, targe
         {"gensim": lambda: KeyedVectors.load_word2vec_format(path, binary=binary)},
         target,
         rounds=3,
+        with_avx2=False,
     )
     peak = processes.peak_megabytes(
         f"import systematicity as sy; sy.read_lexicon({str(words)!r}, {str(path)!r})"

@@ -1,0 +1,43 @@
+"""Up to 250,000 Russian words, most frequent first.
+
+SYSTEMATICITY_NAVEC names navec's file navec_news_v1_1B_250K_300d_100q.tar, which the natasha
+package ships.
+"""
+
+import os
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+NAVEC = os.environ.get("SYSTEMATICITY_NAVEC")
+needs_navec = pytest.mark.skipif(NAVEC is None, reason="SYSTEMATICITY_NAVEC is not set")
+#: Near enough to IPA to time the distances that need it.
+SOUNDS = dict(
+    zip("абвгдеёжзийклмнопрстуфхцчшщъыьэюя", "abvɡdeɵʐzijklmnoprstufxθcʂɕʔɨʝɛʉæ", strict=True)
+)
+
+
+@cache
+def frequent_words():
+    """The words, their counts and their vectors."""
+    from navec import Navec
+
+    navec = Navec.load(NAVEC)
+    counts = np.array(navec.vocab.counts, np.int64)
+    rows = np.argsort(-counts, kind="stable")
+    return np.array(navec.vocab.words)[rows], counts[rows], navec.pq.unpack()[rows]
+
+
+def write_lexicon(folder, count):
+    """A word list and a vector file of the first `count` words in Russian letters alone."""
+    words, counts, vectors = frequent_words()
+    rows = np.flatnonzero([set(word) <= SOUNDS.keys() for word in words])[:count]
+    table = pd.DataFrame({"word": words[rows], "frequency": counts[rows]})
+    table["ipa"] = [" ".join(map(SOUNDS.get, word)) for word in table.word]
+    table.to_csv(folder / "words.tsv", sep="\t", index=False)
+    with (folder / "vectors.bin").open("wb") as file:
+        file.write(b"%d %d\n" % vectors[rows].shape)
+        file.writelines(b"%s %s\n" % (words[row].encode(), vectors[row].tobytes()) for row in rows)
+    return folder / "words.tsv", folder / "vectors.bin"
