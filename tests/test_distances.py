@@ -32,6 +32,7 @@ def test_the_type_is_the_smallest_that_fits():
 
 def test_composed_and_decomposed_letters_are_equal_but_modifiers_stay():
     assert sy.edit_distances(["p\u00e3", "pa\u0303"]).tolist() == [0]
+    assert sy.edit_distances([["p", "\u00e3"], ["p", "a\u0303"], "p\u00e3"]).tolist() == [0] * 3
     assert sy.edit_distances(["tʰ", "th"]).tolist() == [1]
 
 

@@ -67,6 +67,7 @@ SAVED = {
     "capitals": text().upper(),
     "all quoted": text("\t", quoting=csv.QUOTE_ALL),
     "repeated header": text(rows=[*ROWS[:3], ROWS[0], *ROWS[3:]]),
+    "total": text(rows=[*ROWS, ["Total", "", "1221.875"]]),
     "decomposed": text().replace("ё", "е\u0308"),
     "xlsx": workbook(
         notes=[["Collected in 2020"]],
@@ -95,6 +96,11 @@ def test_sampa_stress_is_not_a_quotation_mark(tmp_path):
     content = 'word\tsampa\tnote\ncat\t"k{t\t"two\nlines"\ndog\t"dQg\t\nsun\tsVn\t5"\n'
     lexicon = read(tmp_path, content, any_vectors("cat", "dog", "sun"))
     assert ["".join(form) for form in lexicon.forms] == ['"k{t', '"dQg', "sVn"]
+
+
+@pytest.mark.parametrize("last", [["total", "", "90"], ["total", "ADJ", "1221.875"]])
+def test_the_word_total_is_kept(tmp_path, last):
+    assert len(read(tmp_path, text(rows=[*ROWS, last]), VECTORS | {"total": [1.0, 9]})) == 5
 
 
 def test_a_repeated_row_is_one_word(tmp_path):

@@ -11,6 +11,7 @@ import numpy as np
 from ..._errors import InputError, sample
 from .._lexicon import MOST_WORDS
 from .._names import USUAL, column_name, is_ipa
+from ._numbers import numeric_or_text
 from ._table import Table
 from ._text import Rows
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 #: The header must be among this many first rows that are not empty.
 HEADER_ROWS = 50
 MOST_COLUMNS = 2000
+TOTALS = ("total", "totals", "grand_total", "sum", "итого", "всего", "summe", "gesamt")
 Row = tuple[int, list[str]]
 
 
@@ -70,12 +72,26 @@ def table_of(
             cells[:] = (cells + [""] * width)[:width]
     if not body:
         raise InputError(f"{source} has a header, but no words.")
+    if _ends_in_total([cells for _, cells in body], decimal_commas):
+        body.pop()
     lines, cell_rows = zip(*body, strict=True)
     return Table(
         source,
         dict(zip(names, map(list, zip(*cell_rows, strict=True)), strict=True)),
         lines,
         decimal_commas,
+    )
+
+
+def _ends_in_total(rows: Sequence[list[str]], decimal_commas: bool) -> bool:
+    """Total is also a word, so the row must hold nothing else but the sums of its columns."""
+    label, *others = (column for column, cell in enumerate(rows[-1]) if cell)
+    if len(rows) < 3 or not others or column_name(rows[-1][label]) not in TOTALS:
+        return False
+    columns = (numeric_or_text([row[column] for row in rows], decimal_commas) for column in others)
+    return all(
+        values.dtype != object and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-3)
+        for values in columns
     )
 
 
