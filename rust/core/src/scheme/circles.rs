@@ -15,6 +15,12 @@ pub struct Circle {
     pub turns: Vec<u16>,
 }
 
+impl Circle {
+    pub fn is_still(&self) -> bool {
+        self.places.len() == 1
+    }
+}
+
 /// The arrangements of a test. Slot `s` is orbit `s / lags`, with the turns of lag `s % lags`.
 pub struct Circles {
     pub slots: usize,

@@ -22,7 +22,7 @@ const ORBITS_A_TASK: usize = 16;
 /// Rows that are transposed together.
 const ROWS: usize = 8;
 
-/// Consecutive circles.
+/// Consecutive circles, of which all or none can turn.
 struct Band<'a> {
     circles: &'a [Circle],
     places: Range<usize>,
@@ -34,7 +34,10 @@ impl<'a> Band<'a> {
     fn divide(mut circles: &'a [Circle]) -> Vec<Self> {
         let (mut bands, mut planner) = (Vec::new(), FftPlanner::new());
         while let Some(start) = circles.first().map(|circle| circle.places.start) {
-            let count = circles.partition_point(|circle| circle.places.end <= start + BAND).max(1);
+            let joins = |circle: &Circle| {
+                circle.places.end <= start + BAND && circle.is_still() == circles[0].is_still()
+            };
+            let count = circles.iter().take_while(|circle| joins(circle)).count().max(1);
             let own;
             (own, circles) = circles.split_at(count);
             let run = |alike: &[Circle]| {
@@ -79,6 +82,7 @@ impl<'a> Band<'a> {
 }
 
 /// The pairs between two bands, and a batch of orbits.
+#[derive(Clone)]
 struct Task<'a> {
     rows: &'a Band<'a>,
     columns: &'a Band<'a>,
@@ -104,25 +108,32 @@ struct Lines {
 pub fn score(permuted: &Scaled, fixed: &[Scaled], scheme: &Circles, run: &Run) -> Result<Vec<f64>> {
     let bands = Band::divide(&scheme.circles);
     // The largest come first, so that no thread is left with a long task at the end.
-    let pairs: Vec<_> =
-        (0..bands.len()).rev().flat_map(|a| (0..=a).rev().map(move |b| (a, b))).collect();
+    let pairs = bands.iter().enumerate().rev().flat_map(|(index, rows)| {
+        bands[..=index].iter().rev().map(move |columns| Task { rows, columns, orbits: 0..1 })
+    });
+    let (still, moving): (Vec<_>, Vec<_>) = pairs.partition(Task::is_still);
     let batches = scheme.count().div_ceil(ORBITS_A_TASK);
-    let tasks = (0..batches * pairs.len()).map(|task| {
-        let ((rows, columns), first) = (pairs[task / batches], task % batches * ORBITS_A_TASK);
-        let orbits = first..scheme.count().min(first + ORBITS_A_TASK);
-        Task { rows: &bands[rows], columns: &bands[columns], orbits }
+    let tasks = (0..batches * moving.len() + still.len()).map(|task| {
+        let Some(pair) = moving.get(task / batches) else {
+            return still[task - batches * moving.len()].clone();
+        };
+        let first = task % batches * ORBITS_A_TASK;
+        Task { orbits: first..scheme.count().min(first + ORBITS_A_TASK), ..*pair }
     });
     let mut scores = vec![0.0; scheme.slots * fixed.len()];
+    let mut constants = vec![0.0; fixed.len()];
     run.fold(
         tasks,
         pair_count(permuted.items()).saturating_mul(4 * scheme.count()),
         Buffers::default,
-        |buffers, task| (task.score(permuted, fixed, scheme, buffers, run), task.orbits.start),
-        |(part, orbit)| {
-            let start = orbit * scheme.lags * fixed.len();
-            scores[start..].iter_mut().zip(part).for_each(|(score, more)| *score += more);
+        |buffers, task| (task.score(permuted, fixed, scheme, buffers, run), task),
+        |(part, task)| {
+            let start = task.orbits.start * scheme.lags * fixed.len();
+            let sums = if task.is_still() { &mut constants[..] } else { &mut scores[start..] };
+            sums.iter_mut().zip(part).for_each(|(sum, more)| *sum += more);
         },
     )?;
+    scores.iter_mut().zip(constants.iter().cycle()).for_each(|(score, more)| *score += more);
     (0..fixed.len()).for_each(|source| scores.swap(source, scheme.observed * fixed.len() + source));
     Ok(scores)
 }
@@ -184,6 +195,11 @@ impl Task<'_> {
         }
         scores.truncate(self.orbits.len() * lags * fixed.len());
         scores
+    }
+
+    /// Pairs of items that cannot move add the same to every score, so one orbit is enough.
+    fn is_still(&self) -> bool {
+        self.rows.circles[0].is_still() && self.columns.circles[0].is_still()
     }
 
     fn is_diagonal(&self) -> bool {

@@ -106,6 +106,7 @@ fn every_rotation_within_strata_equals_its_direct_sum() {
         check_strata(&sizes, 1 + random.below(400), random.bits(), 1);
     }
     check_strata(&[1, 7, 7, 5], 700, 0, 1);
+    check_strata(&[vec![1; 170], vec![6]].concat(), 99, 0, 1);
 }
 
 #[test]
