@@ -49,9 +49,15 @@ def test_the_bundled_lexicon_is_small_and_complete(english):
     [
         (["--table", "table.csv"], "has no table"),
         (["--plot-costs", "costs.svg"], "nothing to draw"),
-        (["--left-out", "absent/words.csv"], "absent is not a folder"),
+        (["--left-out", "."], "is a folder"),
     ],
 )
 def test_an_output_that_cannot_be_written_is_refused_before_any_reading(command, options, message):
     with pytest.raises(SystemExit, match=message):
         command("mantel", "unread.tsv", "--vectors", "unread.bin", *options)
+
+
+def test_a_table_goes_into_a_new_folder(command, tmp_path):
+    table, vectors = tmp_path / "new/words.csv", DATA / "english-bert.bin"
+    command("words", DATA / "english.tsv", "--vectors", vectors, "--table", table)
+    assert len(table.read_text("utf-8").splitlines()) == 3001

@@ -127,3 +127,7 @@ def test_marked_syllables_are_counted():
 def test_the_constructor_divides_spaced_segments():
     assert sy.Lexicon(["k æ t", "t aɪ"], np.eye(2)).forms == (("k", "æ", "t"), ("t", "aɪ"))
     assert sy.Lexicon(["ice cream", "hot dog"], np.eye(2)).forms == ("ice cream", "hot dog")
+
+
+def test_a_no_break_space_divides_segments():
+    assert spaced(read(["s\xa0eɪ", "k æ t"])) == ["s eɪ", "k æ t"]

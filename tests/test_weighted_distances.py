@@ -177,3 +177,11 @@ def test_a_cost_table_on_the_command_line(command, english, tmp_path):
         == sy.mantel(english.filter(max_length=3), distance=costs, seed=0).statistic
     )
     assert b"<svg" in (tmp_path / "costs.svg").read_bytes()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_form_too_long_to_weigh_is_refused_in_either_half(seed):
+    base = consonants_mean(120, 0)
+    lexicon = sy.Lexicon(["pa" * 501, *base.forms[1:]], base.vectors)
+    with pytest.raises(sy.InputError, match="up to 1,000 segments"):
+        sy.mantel(lexicon, distance="learned", seed=seed)

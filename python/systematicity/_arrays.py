@@ -12,7 +12,8 @@ from ._types import Floats, Indices, Reals
 def as_reals(values: ArrayLike, name: str) -> Reals:
     """A contiguous float32 or float64 array, which is `values` itself where that will do."""
     try:
-        if hasattr(values, "filled"):  # Asking numpy.ma would import it.
+        # The first test spares plain arrays the import of numpy.ma.
+        if hasattr(values, "filled") and np.ma.is_masked(values):
             values = np.ma.filled(np.ma.asarray(values, dtype=float), np.nan)
         array = np.asarray(values)
         if array.dtype.kind == "c":

@@ -39,6 +39,7 @@ def write_new_table(table: pd.DataFrame, path: Path) -> None:
     if path.is_file() and path.read_bytes() == content:
         return
     refuse_existing(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as file:
         file.write(content)
 

@@ -12,7 +12,7 @@ from .._options import Distance
 from .._resources import Resources
 from .._sources import Meanings, Source
 from .._types import Indices
-from ..lexicon._costs import EditCosts
+from ..lexicon._costs import EditCosts, check_longest
 from ..lexicon._forms import encode
 from ..lexicon._lexicon import SYNONYM, Lexicon, check_lexicon
 from ..lexicon._metric import Metric
@@ -49,6 +49,7 @@ class Comparison:
             from ._learned import learn_costs
 
             lexicon.require_words(LEAST_TO_LEARN, "Learning edit costs")
+            check_longest(lexicon.lengths.max())
             # Homophones stay together, and the split does not look at the meanings.
             forms = number_labels(map(tuple, lexicon.forms))
             draws = np.random.default_rng(seed).random(len(lexicon))[forms]

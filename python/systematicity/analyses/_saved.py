@@ -7,14 +7,10 @@ import json
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .. import _core
 from .._files import write_atomically
 from ._languages import Row, Settings
-
-if TYPE_CHECKING:
-    pass
 
 SAVED_FORMAT = 1
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .. import _core
 from .._errors import InputError, check_count, require_extra
@@ -13,9 +12,6 @@ from .._files import refuse_existing
 from .._resources import choose_seed, resources
 from .._types import FilePath, Progress
 from ..lexicon._meanings import MOST_DIMENSIONS
-
-if TYPE_CHECKING:
-    pass
 
 
 def train_vectors(

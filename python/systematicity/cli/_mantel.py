@@ -3,7 +3,7 @@ from pathlib import Path
 import systematicity as sy
 
 from .._options import Alternative
-from ._shared import MEASURE, RUNNING, Input, Measure, Running, check_folder_of
+from ._shared import MEASURE, RUNNING, Input, Measure, Running
 
 
 def mantel(
@@ -35,7 +35,6 @@ def mantel(
         raise sy.InputError("A Mantel test has no table. Use --json for the whole result.")
     if plot_costs:
         refuse_existing(plot_costs)
-        check_folder_of(plot_costs)
         if measure.costs is None and measure.distance in ("levenshtein", "normalized"):
             raise sy.InputError(
                 f"Every {measure.distance} edit costs 1, so there is nothing to draw."
@@ -53,4 +52,5 @@ def mantel(
     )
     running.show(result)
     if plot_costs and result.costs:
+        plot_costs.parent.mkdir(parents=True, exist_ok=True)
         result.costs.plot().savefig(plot_costs)

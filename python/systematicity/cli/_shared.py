@@ -16,12 +16,6 @@ if TYPE_CHECKING:
     from .._result import Result
 
 
-def check_folder_of(path: Path | None) -> None:
-    """A mistyped place for an output should not cost a whole run."""
-    if path and not path.parent.is_dir():
-        raise sy.InputError(f"{path} cannot be written, since {path.parent} is not a folder.")
-
-
 @Parameter(name="*", group="Filters")
 @dataclass(frozen=True, kw_only=True)
 class Filters:
@@ -100,7 +94,8 @@ class Running:
 
     def __post_init__(self) -> None:
         for path in (self.left_out, self.table):
-            check_folder_of(path)
+            if path and path.is_dir():
+                raise sy.InputError(f"{path} is a folder. Name a file.")
 
     def keywords(self) -> dict[str, Any]:
         return {"seed": self.seed, "threads": self.threads, "progress": sys.stderr.isatty()}

@@ -106,8 +106,7 @@ class EditCosts(Result):
         return [rows.get(symbol) for symbol in alphabet]
 
     def source(self, encoded: Encoded) -> WeightedForms:
-        if encoded.longest > LONGEST_FORM:
-            raise InputError(f"A weighted distance takes forms of up to {LONGEST_FORM:,} segments.")
+        check_longest(encoded.longest)
         rows = self._rows_of(with_gap(encoded.alphabet))
         matrix = 1 - np.eye(len(rows))
         known, own = np.array([(place, row) for place, row in enumerate(rows) if row is not None]).T
@@ -121,6 +120,11 @@ class EditCosts(Result):
         return WeightedForms(
             encoded.symbols, encoded.offsets, scaled.astype(np.float32).ravel(), parts
         )
+
+
+def check_longest(length: int) -> None:
+    if length > LONGEST_FORM:
+        raise InputError(f"A weighted distance takes forms of up to {LONGEST_FORM:,} segments.")
 
 
 def with_gap(alphabet: Sequence[str]) -> tuple[str, ...]:

@@ -43,7 +43,7 @@ def first_spelling(cell: str) -> str:
 def parse_forms(
     name: str, cells: Sequence[str], is_segmented: bool, options: ReadOptions
 ) -> ParsedForms:
-    notation = options.notation
+    notation, cells = options.notation, [cell.replace("\xa0", " ") for cell in cells]
     if _are_lists(cells):
         cells, is_segmented = [" ".join(_LIST_ITEM.findall(cell)) for cell in cells], True
     if notation == "auto":

@@ -5,12 +5,8 @@ from __future__ import annotations
 import base64
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from .. import _core
-
-if TYPE_CHECKING:
-    pass
 
 
 def page(template: str, result: object, figures: Mapping[str, bytes]) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +13,6 @@ from .._names import USUAL, column_name, is_ipa
 from ._numbers import numeric_or_text
 from ._table import Table
 from ._text import Rows
-
-if TYPE_CHECKING:
-    pass
 
 #: The header must be among this many first rows that are not empty.
 HEADER_ROWS = 50

@@ -5,15 +5,11 @@ from __future__ import annotations
 import zipfile
 from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..._errors import InputError, sample
 from ._rows import HEADER_ROWS, as_text, filled, header_score, table_of
 from ._table import Table
 from ._text import MOST_BYTES
-
-if TYPE_CHECKING:
-    pass
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
