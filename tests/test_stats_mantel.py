@@ -35,12 +35,14 @@ def test_exact_p_equals_brute_force(alternative):
     assert sy.stats.mantel(x, y, alternative=alternative).pvalue == np.mean(tail >= tail[0])
 
 
-@pytest.mark.parametrize(("count", "strata"), [(60, None), (131, np.arange(131) % 3)])
-def test_rounding_does_not_break_ties_among_rotations(count, strata):
+@pytest.mark.parametrize(
+    ("count", "strata", "ties"), [(60, None, 50), (131, np.arange(131) % 3, 20)]
+)
+def test_rounding_does_not_break_ties_among_rotations(count, strata, ties):
     x, y = np.random.default_rng(1).integers(0, 2, (2, count * (count - 1) // 2))
     result = sy.stats.mantel(x, y, strata=strata, seed=0)
     lattice = result.null_distribution.round(9)
-    assert np.sum(lattice == round(result.statistic, 9)) > 20
+    assert np.sum(lattice == round(result.statistic, 9)) > ties
     assert result.pvalue == (1 + np.sum(lattice >= round(result.statistic, 9))) / 10_000
 
 
