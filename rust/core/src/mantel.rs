@@ -34,6 +34,9 @@ pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<
         "Each item needs one stratum.",
     )?;
     let scheme = Scheme::choose(items, settings.strata, settings.permutations, settings.seed);
+    if matches!(scheme, Scheme::Shuffles(_)) {
+        run.reserve(direct::memory(items, sources.len()))?;
+    }
     // Roughly the share of the time that finding the scales takes.
     let scaling = if matches!(scheme, Scheme::Rotations(_)) { 0.3 } else { 0.05 };
     let scaled = fit_all(sources, settings.ranks, scaling, run)?;

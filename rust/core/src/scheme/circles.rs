@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::run_length;
+use super::Slots;
 use crate::random::Random;
 
 /// A larger stratum is divided, which bounds the blocks that are transformed. No more arrangements
@@ -21,15 +21,12 @@ impl Circle {
     }
 }
 
-/// The arrangements of a test. Slot `s` is orbit `s / lags`, with the turns of lag `s % lags`.
+/// The arrangements of a test. At each lag, every circle of an orbit has its own turn.
 pub struct Circles {
-    pub slots: usize,
-    pub lags: usize,
+    pub slots: Slots,
     pub circles: Vec<Circle>,
     /// The order of the fixed sources, random within each stratum.
     pub fixed_order: Vec<u32>,
-    /// Uniform over the slots, which is what makes the test exact.
-    pub observed: usize,
     strata: Vec<Range<usize>>,
     seed: u64,
 }
@@ -39,8 +36,7 @@ impl Circles {
         // Neighbours of one size share their transforms.
         members.sort_by_key(Vec::len);
         let movable: usize = members.iter().map(Vec::len).filter(|&size| size > 1).sum();
-        let slots = permutations + 1;
-        let lags = run_length(slots, (movable / 2).clamp(1, LARGEST_CIRCLE));
+        let lags = Slots::run_length(permutations, (movable / 2).clamp(1, LARGEST_CIRCLE));
 
         let mut random = Random::new(seed, 0);
         let (mut fixed_order, mut strata, mut circles) = (Vec::new(), Vec::new(), Vec::new());
@@ -54,21 +50,18 @@ impl Circles {
             }
             strata.push(start..fixed_order.len());
         }
-        Self { slots, lags, circles, fixed_order, observed: random.below(slots), strata, seed }
-    }
-
-    pub fn count(&self) -> usize {
-        self.slots.div_ceil(self.lags)
+        let slots = Slots::draw(permutations, lags, &mut random);
+        Self { slots, circles, fixed_order, strata, seed }
     }
 
     /// The items of an orbit on some consecutive circles, before they are turned.
     pub fn order(&self, orbit: usize, circles: &[Circle]) -> Vec<u32> {
         let places = span(circles);
-        if orbit == self.observed / self.lags {
+        if let Some(lag) = self.slots.observed_lag(orbit) {
             let mut order = self.fixed_order[places.clone()].to_vec();
             for circle in circles {
                 let own = &mut order[circle.places.start - places.start..][..circle.places.len()];
-                own.rotate_right(circle.turns[self.observed % self.lags].into());
+                own.rotate_right(circle.turns[lag].into());
             }
             return order;
         }

@@ -3,10 +3,12 @@
 mod circles;
 mod orbits;
 mod shuffles;
+mod slots;
 
 pub use circles::{Circle, Circles, span};
 pub use orbits::Orbits;
 pub use shuffles::Shuffles;
+pub use slots::Slots;
 
 /// Up to this many items, a transform costs more than it saves: without strata, and with them.
 const FEW_ITEMS: usize = 32;
@@ -35,9 +37,4 @@ impl Scheme {
             Self::StratifiedRotations(Circles::new(shuffles.strata, permutations, seed))
         }
     }
-}
-
-/// The length of the fewest equal runs, none over `most`, that cover the slots.
-fn run_length(slots: usize, most: usize) -> usize {
-    slots.div_ceil(slots.div_ceil(most))
 }

@@ -1,38 +1,31 @@
 //! Runs of consecutive rotations of random orders.
 
-use super::run_length;
+use super::Slots;
 use crate::random::Random;
 
 /// The most rotations taken from one order. It bounds the transforms' length, and so memory.
 const MOST_LAGS: usize = 1 << 14;
 
-/// The arrangements of a test. Slot `s` is orbit `s / lags`, rotated by `s % lags` places.
+/// The arrangements of a test. At each lag, an orbit is rotated by that many places.
 pub struct Orbits {
-    pub slots: usize,
-    pub lags: usize,
+    pub slots: Slots,
     /// The order of the fixed sources. It is random, since a lexicon's own order is not.
     pub fixed_order: Vec<u32>,
-    /// Uniform over the slots, which is what makes the test exact.
-    pub observed: usize,
     seed: u64,
 }
 
 impl Orbits {
     pub fn new(items: usize, permutations: usize, seed: u64) -> Self {
-        let slots = permutations + 1;
-        let lags = run_length(slots, items.min(MOST_LAGS));
+        let lags = Slots::run_length(permutations, items.min(MOST_LAGS));
         let mut random = Random::new(seed, 0);
-        Self { slots, lags, fixed_order: random.order(items), observed: random.below(slots), seed }
-    }
-
-    pub fn count(&self) -> usize {
-        self.slots.div_ceil(self.lags)
+        let fixed_order = random.order(items);
+        Self { slots: Slots::draw(permutations, lags, &mut random), fixed_order, seed }
     }
 
     pub fn order(&self, orbit: usize) -> Vec<u32> {
-        if orbit == self.observed / self.lags {
+        if let Some(lag) = self.slots.observed_lag(orbit) {
             let mut order = self.fixed_order.clone();
-            order.rotate_right(self.observed % self.lags);
+            order.rotate_right(lag);
             order
         } else {
             Random::new(self.seed, orbit as u64 + 1).order(self.fixed_order.len())

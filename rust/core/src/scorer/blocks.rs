@@ -112,29 +112,29 @@ pub fn score(permuted: &Scaled, fixed: &[Scaled], scheme: &Circles, run: &Run) -
         bands[..=index].iter().rev().map(move |columns| Task { rows, columns, orbits: 0..1 })
     });
     let (still, moving): (Vec<_>, Vec<_>) = pairs.partition(Task::is_still);
-    let batches = scheme.count().div_ceil(ORBITS_A_TASK);
+    let batches = scheme.slots.orbits().div_ceil(ORBITS_A_TASK);
     let tasks = (0..batches * moving.len() + still.len()).map(|task| {
         let Some(pair) = moving.get(task / batches) else {
             return still[task - batches * moving.len()].clone();
         };
         let first = task % batches * ORBITS_A_TASK;
-        Task { orbits: first..scheme.count().min(first + ORBITS_A_TASK), ..*pair }
+        Task { orbits: first..scheme.slots.orbits().min(first + ORBITS_A_TASK), ..*pair }
     });
-    let mut scores = vec![0.0; scheme.slots * fixed.len()];
+    let mut scores = vec![0.0; scheme.slots.count * fixed.len()];
     let mut constants = vec![0.0; fixed.len()];
     run.fold(
         tasks,
-        pair_count(permuted.items()).saturating_mul(4 * scheme.count()),
+        pair_count(permuted.items()).saturating_mul(4 * scheme.slots.orbits()),
         Buffers::default,
         |buffers, task| (task.score(permuted, fixed, scheme, buffers, run), task),
         |(part, task)| {
-            let start = task.orbits.start * scheme.lags * fixed.len();
+            let start = task.orbits.start * scheme.slots.lags * fixed.len();
             let sums = if task.is_still() { &mut constants[..] } else { &mut scores[start..] };
             sums.iter_mut().zip(part).for_each(|(sum, more)| *sum += more);
         },
     )?;
     scores.iter_mut().zip(constants.iter().cycle()).for_each(|(score, more)| *score += more);
-    (0..fixed.len()).for_each(|source| scores.swap(source, scheme.observed * fixed.len() + source));
+    scheme.slots.put_observed_first(&mut scores);
     Ok(scores)
 }
 
@@ -149,7 +149,7 @@ impl Task<'_> {
         run: &Run,
     ) -> Vec<f64> {
         let Buffers { spectra, products, lines } = buffers;
-        let (height, width, lags) = (self.rows.len(), self.columns.len(), scheme.lags);
+        let (height, width, lags) = (self.rows.len(), self.columns.len(), scheme.slots.lags);
         for buffers in [&mut *spectra, &mut *products] {
             buffers.resize(fixed.len(), Vec::new());
             let small = buffers.iter_mut().filter(|buffer| buffer.len() < height * width);

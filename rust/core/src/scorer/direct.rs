@@ -16,7 +16,6 @@ pub fn score(
 ) -> Result<Vec<f64>> {
     let items = permuted.items();
     let pairs = pair_count(items);
-    run.reserve(8 * (items * items + (1 + fixed.len()) * pairs) as u64)?;
     let square = square(&permuted.condensed(run)?, items);
     let fixed = fixed.iter().map(|source| source.condensed(run)).collect::<Result<Vec<_>>>()?;
     let mut scores = vec![0.0; shuffles.count * fixed.len()];
@@ -40,6 +39,11 @@ pub fn score(
         },
     )?;
     Ok(scores)
+}
+
+/// The bytes that scoring holds.
+pub fn memory(items: usize, sources: usize) -> u64 {
+    8 * (items * items + sources * pair_count(items)) as u64
 }
 
 fn square(condensed: &[f64], items: usize) -> Vec<f64> {

@@ -64,17 +64,18 @@ pub fn score(
     let band = (items / 384).clamp(2, 4) * BLOCK;
     // Each stretch also reads `lags` places past its end, so it should be several times longer.
     let stretch =
-        items.div_ceil(items.div_ceil((3 * orbits.lags).max(4096))).next_multiple_of(BLOCK);
+        items.div_ceil(items.div_ceil((3 * orbits.slots.lags).max(4096))).next_multiple_of(BLOCK);
     let (bands, stretches) = ((items / 2).div_ceil(band), items.div_ceil(stretch));
-    let tasks = (0..orbits.count().div_ceil(ORBITS_A_TASK) * bands * stretches).map(|task| {
-        let part =
-            |index: usize, size: usize, end: usize| index * size..end.min((index + 1) * size);
-        Task {
-            diagonals: part(task % bands, band, items / 2),
-            places: part(task / bands % stretches, stretch, items),
-            orbits: part(task / (bands * stretches), ORBITS_A_TASK, orbits.count()),
-        }
-    });
+    let tasks =
+        (0..orbits.slots.orbits().div_ceil(ORBITS_A_TASK) * bands * stretches).map(|task| {
+            let part =
+                |index: usize, size: usize, end: usize| index * size..end.min((index + 1) * size);
+            Task {
+                diagonals: part(task % bands, band, items / 2),
+                places: part(task / bands % stretches, stretch, items),
+                orbits: part(task / (bands * stretches), ORBITS_A_TASK, orbits.slots.orbits()),
+            }
+        });
     let circle = || cycled(&orbits.fixed_order, 0, items + items / 2 + 2 * BLOCK);
     let scorer = Scorer {
         permuted,
@@ -83,18 +84,18 @@ pub fn score(
         orbits,
         items,
         forward: FftPlanner::new()
-            .plan_fft_forward(smooth_length(stretch.min(items) + orbits.lags - 1)),
+            .plan_fft_forward(smooth_length(stretch.min(items) + orbits.slots.lags - 1)),
         run,
     };
-    let mut scores = vec![0.0; orbits.slots * fixed.len()];
+    let mut scores = vec![0.0; orbits.slots.count * fixed.len()];
     let mut item_sums = item_sums.then(|| ItemSums::zeros(items));
     run.fold(
         tasks,
-        pair_count(items).saturating_mul(4 * orbits.count()),
+        pair_count(items).saturating_mul(4 * orbits.slots.orbits()),
         Buffers::default,
         |buffers, task| (scorer.score(&task, buffers), task),
         |((part, sums), task)| {
-            let start = task.orbits.start * orbits.lags * fixed.len();
+            let start = task.orbits.start * orbits.slots.lags * fixed.len();
             scores[start..].iter_mut().zip(part).for_each(|(score, more)| *score += more);
             if let (Some(whole), Some(sums)) = (&mut item_sums, sums) {
                 let owners = orbits.fixed_order.iter().cycle().skip(task.places.start);
@@ -102,7 +103,7 @@ pub fn score(
             }
         },
     )?;
-    (0..fixed.len()).for_each(|source| scores.swap(source, orbits.observed * fixed.len() + source));
+    orbits.slots.put_observed_first(&mut scores);
     Ok((scores, item_sums))
 }
 
@@ -117,7 +118,8 @@ impl Scorer<'_> {
     /// The task's share of the scores of its orbits, and of the item sums from its first place on.
     fn score(&self, task: &Task, buffers: &mut Buffers) -> (Vec<f64>, Option<ItemSums>) {
         let Buffers { strip, unpermuted, fixed, permuted, row, sums, scratch } = buffers;
-        let (length, lags, sources) = (self.forward.len(), self.orbits.lags, self.fixed.len());
+        let (length, lags, sources) =
+            (self.forward.len(), self.orbits.slots.lags, self.fixed.len());
         let rows = task.diagonals.len().div_ceil(2);
         scratch.resize(self.forward.get_inplace_scratch_len(), Complex64::ZERO);
         fixed.resize(sources, Vec::new());

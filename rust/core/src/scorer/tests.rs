@@ -54,9 +54,9 @@ fn check_rotations(items: usize, permutations: usize, seed: u64, step: usize) {
         let expected = ItemSums::of(&sources[0], &sources[1], run).unwrap().0.concat();
         assert!(sums.unwrap().0.concat().iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-13));
         assert_eq!(scores.len(), 2 * (permutations + 1));
-        compare(sources, &scores, (&orbits.fixed_order, orbits.observed), step, |slot| {
-            let mut order = orbits.order(slot / orbits.lags);
-            order.rotate_left(slot % orbits.lags);
+        compare(sources, &scores, (&orbits.fixed_order, orbits.slots.observed), step, |slot| {
+            let mut order = orbits.order(slot / orbits.slots.lags);
+            order.rotate_left(slot % orbits.slots.lags);
             order
         });
     });
@@ -72,10 +72,11 @@ fn check_strata(sizes: &[usize], permutations: usize, seed: u64, step: usize) {
     with_sources(labels.len(), seed, |sources, run| {
         let scores = blocks::score(&sources[0], &sources[1..], &scheme, run).unwrap();
         assert_eq!(scores.len(), 2 * (permutations + 1));
-        compare(sources, &scores, (&scheme.fixed_order, scheme.observed), step, |slot| {
-            let mut order = scheme.order(slot / scheme.lags, &scheme.circles);
+        compare(sources, &scores, (&scheme.fixed_order, scheme.slots.observed), step, |slot| {
+            let mut order = scheme.order(slot / scheme.slots.lags, &scheme.circles);
             for circle in &scheme.circles {
-                order[circle.places.clone()].rotate_left(circle.turns[slot % scheme.lags].into());
+                order[circle.places.clone()]
+                    .rotate_left(circle.turns[slot % scheme.slots.lags].into());
             }
             let label = |&item: &u32| labels[item as usize];
             assert!(order.iter().map(label).eq(scheme.fixed_order.iter().map(label)));
