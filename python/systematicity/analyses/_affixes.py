@@ -14,7 +14,6 @@ from .._options import Side
 from .._resources import Resources
 from .._types import Floats, Indices, Reals
 from ..lexicon._lexicon import Lexicon
-from ..lexicon._meanings import unit_vectors
 from ..stats import subset_means
 from ..stats._permutation import pvalue
 from ..stats._subsets import random_sums
@@ -57,6 +56,7 @@ def affix_rows(
     affixes: Sequence[Affix],
     fit: Fit,
     counted: Indices,
+    units: Reals,
     permutations: int,
     seed: int,
     device: torch.device,
@@ -69,7 +69,7 @@ def affix_rows(
     rows: dict[str, Row] = {}
     for length in {affix.length for affix in affixes}:
         alike = [affix for affix in affixes if affix.length == length]
-        rows |= _paper_rows(alike, fit, counted, permutations, seed, granted.threads)
+        rows |= _paper_rows(alike, fit, counted, units, permutations, seed, granted.threads)
 
     corpus, folds = experiment.corpus, experiment.folds
     classes = np.zeros_like(folds) if experiment.classes is None else experiment.classes
@@ -92,6 +92,7 @@ def _paper_rows(
     affixes: Sequence[Affix],
     fit: Fit,
     counted: Indices,
+    units: Reals,
     permutations: int,
     seed: int,
     threads: int | None,
@@ -103,8 +104,6 @@ def _paper_rows(
     gains = np.subtract(*fit.step_bits())[steps].mean(axis=1)
     places = [np.searchsorted(long_enough, affix.rows) for affix in affixes]
     paper = subset_means(gains, places, permutations=permutations, seed=seed, threads=threads)
-    units = unit_vectors(lexicon.vectors)
-    units -= units[counted].mean(axis=0)
     return {
         affix.label: {
             "affix": affix.label,

@@ -13,7 +13,7 @@ from .._resources import Resources
 from .._sources import Meanings, Source
 from .._types import Indices
 from ..lexicon._costs import EditCosts, check_longest
-from ..lexicon._forms import encode
+from ..lexicon._forms import Encoded, encode
 from ..lexicon._lexicon import SYNONYM, Lexicon, check_lexicon
 from ..lexicon._metric import Metric
 from ..lexicon._origin import FromLexicon
@@ -29,6 +29,7 @@ class Comparison:
     lexicon: Lexicon
     #: Their rows in the lexicon that was given.
     rows: Indices
+    encoded: Encoded
     metric: Metric
     clip: bool
 
@@ -56,14 +57,16 @@ class Comparison:
             fitted = draws <= np.sort(draws)[min(len(lexicon) // 2, MOST_FITTED) - 1]
             metric = Metric("learned", learn_costs(lexicon.select(fitted, "held out"), granted))
             lexicon, rows = lexicon.select(~fitted, "used to learn the costs"), rows[~fitted]
+            encoded = encode(lexicon.forms)
         else:
-            metric = Metric.of(distance, sorted(set().union(*lexicon.forms)))
+            encoded = encode(lexicon.forms)
+            metric = Metric.of(distance, encoded.alphabet)
         lexicon.require_words(least, "A correlation of distances")
         notes = list(metric.notes())
         if metric.name == "features" and lexicon.origin.units in ("letters", "symbols"):
             notes.append(f"The forms' {lexicon.origin.units} were read as IPA.")
         lexicon.origin = lexicon.origin.noting(notes)
-        return cls(lexicon, rows, metric, bool(clip))
+        return cls(lexicon, rows, encoded, metric, bool(clip))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -77,11 +80,11 @@ class Comparison:
 
     def sources(self, rows: Indices | None = None) -> dict[str, Source]:
         """Named as messages name them. The forms come first, since they are cheaper to permute."""
-        forms, vectors = self.lexicon.forms, self.lexicon.vectors
+        forms, vectors = self.encoded, self.lexicon.vectors
         if rows is not None:
-            forms, vectors = tuple(forms[row] for row in rows), vectors[rows]
+            forms, vectors = encode([self.lexicon.forms[row] for row in rows]), vectors[rows]
         return {
-            "form distances": self.metric.source(encode(forms)),
+            "form distances": self.metric.source(forms),
             "meaning distances": Meanings(vectors, self.clip),
         }
 

@@ -15,6 +15,7 @@ from .._resources import choose_seed, resources
 from .._result import INTERNAL, Result, Summary
 from .._types import Indices, Progress
 from ..lexicon._lexicon import MOST_WORDS, SYNONYM, Lexicon, check_lexicon
+from ..lexicon._meanings import unit_vectors
 from ..lexicon._origin import FromLexicon
 from ..stats._permutation import check_test, qvalues
 from . import _groups
@@ -149,6 +150,8 @@ def phonesthemes(
         )
         fitted = fit_models(needed, chosen, granted.part(0, 0.9))
         forwards = forwards or fitted[0]
+        units = unit_vectors(lexicon.vectors)
+        units -= units[counted].mean(axis=0)
         rows: dict[str, Row] = {}
         for side in dict.fromkeys(affix.side for affix in affixes):
             alike = [affix for affix in affixes if affix.side == side]
@@ -157,7 +160,7 @@ def phonesthemes(
                 0.9 + 0.1 * done / len(affixes) for done in (len(rows), len(rows) + len(alike))
             )
             part = granted.part(*shares)
-            rows |= affix_rows(alike, models, counted, permutations, seed, chosen, part)
+            rows |= affix_rows(alike, models, counted, units, permutations, seed, chosen, part)
 
     table = pd.DataFrame([rows[affix.label] for affix in affixes], columns=list(COLUMNS))
     table["pvalue"] = table[["paper_pvalue", "swap_pvalue"]].max(axis=1)

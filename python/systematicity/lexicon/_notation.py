@@ -20,6 +20,7 @@ _VARIANTS = {
     "letters": re.compile(rf"\s*~\s*|{_SPACED_VARIANTS.pattern}"),
     "ipa": re.compile(r"\s*[~,;]\s*|\s+/\s+|(?<=[/\]])\s+(?=[/\[])"),
 }
+#: A quick test. Every pattern of `_VARIANTS` needs one of these characters.
 _MAY_DIVIDE = re.compile(r"[~,;/\]]").search
 _LIST_ITEM = re.compile(r"""[^\s,\[\]'"]+""")
 _ONLY_IN_IPA = re.compile(r"[ːˈˌʰʲ\u0361\u035c˥-˩]|^/.+/$|^\[.+\]$")
