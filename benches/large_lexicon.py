@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.helpers import write_word2vec
+
 NAVEC = os.environ.get("SYSTEMATICITY_NAVEC")
 needs_navec = pytest.mark.skipif(NAVEC is None, reason="SYSTEMATICITY_NAVEC is not set")
 #: Near enough to IPA to time the distances that need it.
@@ -37,7 +39,4 @@ def write_lexicon(folder, count):
     table = pd.DataFrame({"word": words[rows], "frequency": counts[rows]})
     table["ipa"] = [" ".join(map(SOUNDS.get, word)) for word in table.word]
     table.to_csv(folder / "words.tsv", sep="\t", index=False)
-    with (folder / "vectors.bin").open("wb") as file:
-        file.write(b"%d %d\n" % vectors[rows].shape)
-        file.writelines(b"%s %s\n" % (words[row].encode(), vectors[row].tobytes()) for row in rows)
-    return folder / "words.tsv", folder / "vectors.bin"
+    return folder / "words.tsv", write_word2vec(folder / "vectors.bin", words[rows], vectors[rows])

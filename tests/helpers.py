@@ -6,6 +6,10 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy import stats
 from scipy.spatial.distance import pdist, squareform
+from systematicity.lexicon._example import DATA
+
+#: The bundled lexicon, as a command takes it.
+BUNDLED = (DATA / "english.tsv", "--vectors", DATA / "english-bert.bin")
 
 
 def random_words(rng, count, alphabet="aeioukptmns", longest=9):

@@ -10,9 +10,9 @@ from scipy import stats
 from scipy.spatial.distance import squareform
 from systematicity._resources import Resources
 from systematicity.analyses._strata import strata_of
-from systematicity.lexicon._example import DATA
 
 from .helpers import (
+    BUNDLED,
     correlation,
     first,
     plausible_rejections,
@@ -114,13 +114,7 @@ def test_the_interval_covers_the_whole_lexicons_correlation(english):
 
 
 def test_the_commands(command, english, tmp_path):
-    inputs = (
-        DATA / "english.tsv",
-        "--vectors",
-        DATA / "english-bert.bin",
-        "--where",
-        "frequency > 200",
-    )
+    inputs = (*BUNDLED, "--where", "frequency > 200")
     lexicon = english.filter("frequency > 200")
     printed = json.loads(command("mantel", *inputs, "--within", "length,pos", "--json"))
     assert printed["excess"] == sy.mantel(lexicon, within=["length", "pos"], seed=0).excess

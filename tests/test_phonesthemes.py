@@ -7,10 +7,9 @@ import systematicity as sy
 import torch
 from numpy.testing import assert_allclose
 from scipy import stats
-from systematicity.lexicon._example import DATA
 from systematicity.neural._model import onset_bits
 
-from .helpers import first
+from .helpers import BUNDLED, first
 from .planted import with_phonestheme, with_synonyms
 
 
@@ -135,13 +134,7 @@ def test_word_scores_carry_the_fitted_bits(study, english):
 
 def test_the_command_with_nothing_large_enough(command, tmp_path):
     (tmp_path / "r.csv").write_text("word,rating\nsay,1\nsee,2\nmake,4\nknow,3\n")
-    inputs = (
-        DATA / "english.tsv",
-        "--vectors",
-        DATA / "english-bert.bin",
-        "--where",
-        "frequency > 700",
-    )
+    inputs = (*BUNDLED, "--where", "frequency > 700")
     printed = json.loads(
         command(
             "phonesthemes", *inputs, "--lengths", 3, 4, "--ratings", tmp_path / "r.csv", "--json"

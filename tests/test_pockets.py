@@ -8,9 +8,9 @@ import pytest
 import systematicity as sy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
-from systematicity.lexicon._example import DATA
 
 from .helpers import (
+    BUNDLED,
     correlation,
     first,
     plausible_rejections,
@@ -155,7 +155,7 @@ def test_no_discovery_says_how_many_groups_were_tested(english, analysis):
 
 
 def test_the_commands(command, english):
-    inputs = (DATA / "english.tsv", "--vectors", DATA / "english-bert.bin", "--json")
+    inputs = (*BUNDLED, "--json")
     printed = json.loads(command("local", *inputs, "--by", "pos", "--max-length", 2))
     expected = sy.local_mantel(english.filter(max_length=2), by="pos", seed=0).to_dict()
     expected["origin"]["notes"] = []  # Only example() adds its caveat.

@@ -9,10 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from systematicity.analyses._learned import Regression
-from systematicity.lexicon._example import DATA
 from systematicity.lexicon._features import feature_costs, features
 
-from .helpers import correlation, first, plausible_rejections, random_words, scipy_meaning_distances
+from .helpers import (
+    BUNDLED,
+    correlation,
+    first,
+    plausible_rejections,
+    random_words,
+    scipy_meaning_distances,
+)
 
 
 def naive_distances(forms, costs):
@@ -160,14 +166,7 @@ def test_learned_costs_find_nothing_in_shuffled_meanings():
 
 def test_a_cost_table_on_the_command_line(command, english, tmp_path):
     (tmp_path / "costs.csv").write_text("from;to;cost\ng;k;0,25\nh;;0,5\n")
-    inputs = (
-        DATA / "english.tsv",
-        "--vectors",
-        DATA / "english-bert.bin",
-        "--max-length",
-        3,
-        "--json",
-    )
+    inputs = (*BUNDLED, "--max-length", 3, "--json")
     printed = command(
         "mantel", *inputs, "--costs", tmp_path / "costs.csv", "--plot-costs", tmp_path / "costs.svg"
     )
