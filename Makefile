@@ -34,7 +34,7 @@ wheel-check: .venv/dev
 	cd "$$place" && env/bin/systematicity demo --out demo | tail -n 12 && test -s demo/report.html
 
 example: .venv/example
-	$(BIN)/python scripts/build_example.py $(WORDNET)
+	$(BIN)/python scripts/build_example.py $(WORDNET) $(WORD2VEC)
 
 $(BIN)/uv:
 	$(PYTHON) -m venv .venv

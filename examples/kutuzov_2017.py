@@ -21,16 +21,19 @@ sets = {
     "All": frequent,
 }
 for name, lexicon in sets.items():
-    plain = sy.mantel(lexicon, permutations=999, seed=0)
-    controlled = sy.mantel(lexicon, within="length", permutations=999, seed=0)
+    plain = sy.mantel(lexicon, protocol="paper", permutations=999, seed=0)
+    controlled = sy.mantel(lexicon, permutations=999, seed=0)
+    low, high = controlled.excess_interval
     print(
-        f"{name}: {plain.n} words, ρ = {plain.statistic:.4f}, p = {plain.pvalue}; "
-        f"within lengths, excess {controlled.excess:.4f}, p = {controlled.pvalue}"
+        f"{name}: {plain.n} words, ρ = {plain.statistic:.7f}, p = {plain.pvalue}; by default, "
+        f"ρ = {controlled.statistic:.4f}, excess {controlled.excess:.4f} "
+        f"({low:.4f} to {high:.4f}), p = {controlled.pvalue}"
     )
 
-groups = sy.local_mantel(sets["Mono"], seed=0)
-print(groups)
-print(groups.table.query("pvalue < 0.05").nlargest(10, "statistic").to_string(index=False))
+for protocol in ("paper", "default"):
+    groups = sy.local_mantel(sets["Mono"], protocol=protocol, seed=0)
+    print(groups)
+    print(groups.table.query("pvalue < 0.05").nlargest(10, "statistic").to_string(index=False))
 if judgements:
     print(
         sy.evaluate_vectors(

@@ -52,6 +52,22 @@ def linked_by_length(count, seed):
     return sy.Lexicon(forms, vectors)
 
 
+def linked_by_onset(count, seed):
+    """Meanings that tell a word's length and part of speech, and beyond those its first letter."""
+    base, rng = linked_by_length(count, seed), np.random.default_rng([1, seed])
+    pos = rng.choice(4, count, p=[0.55, 0.25, 0.15, 0.05])
+    forms = [form[:-1] + "aeio"[kind] for form, kind in zip(base.forms, pos, strict=True)]
+    onsets = np.array([[form[0] == letter for letter in "aeioukptmns"] for form in forms])
+    vectors = np.hstack([base.vectors, 2 * np.eye(4)[pos], 3 * onsets])
+    return sy.Lexicon(forms, vectors + 1, pos=pos)
+
+
+def shuffled_within_controls(lexicon, seed):
+    """Meanings that still tell length and part of speech, with synonyms still synonyms."""
+    pos = 0 if lexicon.pos is None else np.unique(lexicon.pos, return_inverse=True)[1]
+    return lexicon.shuffled(seed, 100 * lexicon.lengths + pos)
+
+
 def with_phonestheme(lexicon, seed, onset=("ʒ", "w"), words=30):
     """Gives one new onset to a random word's nearest neighbours in meaning."""
     units = lexicon.vectors / np.linalg.norm(lexicon.vectors, axis=1, keepdims=True)

@@ -28,7 +28,7 @@ def test_mantel_gives_the_library_result(command, tmp_path, name, binary):
 
 def test_a_missing_file_is_named(command):
     with pytest.raises(SystemExit, match=r"error: .*absent\.tsv"):
-        command("mantel", "absent.tsv", "--vectors", DATA / "english-bert.bin")
+        command("mantel", "absent.tsv", "--vectors", DATA / "english-word2vec.bin.gz")
 
 
 def test_help_does_not_load_the_library():
@@ -58,6 +58,6 @@ def test_an_output_that_cannot_be_written_is_refused_before_any_reading(command,
 
 
 def test_a_table_goes_into_a_new_folder(command, tmp_path):
-    table, vectors = tmp_path / "new/words.csv", DATA / "english-bert.bin"
+    table, vectors = tmp_path / "new/words.csv", DATA / "english-word2vec.bin.gz"
     command("words", DATA / "english.tsv", "--vectors", vectors, "--table", table)
-    assert len(table.read_text("utf-8").splitlines()) == 3001
+    assert len(table.read_text("utf-8").splitlines()) == 2979

@@ -1,26 +1,29 @@
-"""Strata, the jackknife interval and word scores."""
+"""The excess within strata, the jackknife intervals and word scores."""
 
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import systematicity as sy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from scipy.spatial.distance import squareform
 from systematicity._resources import Resources
-from systematicity.analyses._strata import strata_of
 
 from .helpers import (
     BUNDLED,
+    block_residuals,
+    centred,
     correlation,
+    excess,
     first,
     plausible_rejections,
     random_lexicon,
     rapidfuzz_distances,
     scipy_meaning_distances,
 )
-from .planted import linked_by_length
+from .planted import linked_by_length, linked_by_onset
 
 
 @pytest.mark.parametrize("count", [100, 150])
@@ -32,8 +35,8 @@ def test_within_length_removes_what_length_explains(count):
         )
         return sum(test.pvalue <= 0.05 for test in tests)
 
-    assert rejections(20) == 20
-    assert 3 <= rejections(250, within="length") <= plausible_rejections(250)
+    assert rejections(20, within=None) == 20
+    assert 3 <= rejections(250) <= plausible_rejections(250)
 
 
 def test_a_real_effect_survives_the_controls(english):
@@ -48,15 +51,23 @@ def test_a_real_effect_survives_the_controls(english):
     assert_array_equal(one.null_distribution, two.null_distribution)
 
 
-def test_numeric_columns_are_cut_into_bands():
-    base = random_lexicon(100)
-    rare = np.r_[np.zeros(40), np.arange(1, 56) / 7, [np.nan] * 5]
-    columns = {"even": np.arange(100) / 3, "rare": rare, "typo": [*map(str, range(99)), "n.d."]}
-    lexicon = sy.Lexicon(base.forms, base.vectors, columns=columns)
-    assert np.bincount(strata_of(lexicon, ["even"], 4)[0]).tolist() == [25] * 4
-    assert np.bincount(strata_of(lexicon, ["rare"], 10)[0])[[0, -1]].tolist() == [40, 5]
-    with pytest.raises(sy.InputError, match="is not a number"):
-        sy.mantel(lexicon, within="typo")
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+def test_the_null_mean_is_that_of_every_arrangement(method):
+    base = random_lexicon(10)
+    lexicon = sy.Lexicon(base.forms, base.vectors, columns={"kind": list("aabacbbdca")})
+    result = sy.mantel(lexicon, within="kind", method=method)
+    assert result.exact
+    assert result.null_mean == pytest.approx(result.null_distribution.mean(), abs=1e-14)
+    assert result.excess == result.statistic - result.null_mean
+
+
+def test_the_excess_is_printed_first(english):
+    result = sy.mantel(first(english, 400), seed=0)
+    _, effect, whole, explained, *_ = str(result).splitlines()
+    assert effect.split()[:2] == ["excess", f"{result.excess:.4g}"]
+    assert f"{result.excess_interval[0]:.4g} to" in effect
+    assert f"{result.statistic:.4g}" in whole
+    assert f"{result.null_mean / result.statistic:.0%}" in explained
 
 
 def test_a_matrix_that_cannot_fit_is_refused_with_its_size(monkeypatch):
@@ -71,21 +82,31 @@ def test_a_matrix_that_cannot_fit_is_refused_with_its_size(monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["pearson", "spearman"])
-@pytest.mark.parametrize("count", [20, 75])
-def test_scores_equal_leaving_each_word_out(english, method, count):
-    lexicon = first(english, count)
-    x, y = rapidfuzz_distances(lexicon.forms), scipy_meaning_distances(lexicon.vectors)
-    x, y = (squareform(stats.rankdata(d) if method == "spearman" else d) for d in (x, y))
-    whole = correlation(squareform(x), squareform(y), "pearson")
+@pytest.mark.parametrize(("count", "kinds"), [(20, 1), (75, 1), (20, 6), (75, 50), (170, 3)])
+def test_scores_equal_leaving_each_word_out(english, method, count, kinds, instruction_set):
+    base, strata = first(english, count), np.random.default_rng(0).integers(kinds, size=count)
+    lexicon = sy.Lexicon(base.forms, base.vectors, base.words, columns={"kind": map(str, strata)})
+    x, y = rapidfuzz_distances(base.forms), scipy_meaning_distances(centred(base.vectors))
+    x, y = (stats.rankdata(d) if method == "spearman" else d for d in (x, y))
+    whole, squares = excess(x, y, strata), (squareform(x), squareform(y))
     others = [np.delete(np.arange(count), row) for row in range(count)]
     without = np.array(
-        [correlation(*(squareform(m[np.ix_(o, o)]) for m in (x, y)), "pearson") for o in others]
+        [excess(*(squareform(m[np.ix_(o, o)]) for m in squares), strata[o]) for o in others]
     )
-    table = sy.word_scores(lexicon, method=method).table.set_index("word").loc[list(lexicon.words)]
+    products = squareform(block_residuals(x, strata) * block_residuals(y, strata)) / len(x)
+    own_pairs = pd.DataFrame({"x": squares[0][1], "y": squares[1][1]}).drop(1)
+    own_pairs -= own_pairs.groupby(strata[others[1]]).transform("mean")
+
+    table = sy.word_scores(lexicon, within="kind", method=method).table
+    table = table.set_index("word").loc[list(lexicon.words)]
     assert_allclose(table.contribution, whole - without, atol=1e-10)
-    assert table.correlation.iloc[1] == pytest.approx(
-        correlation(x[1, others[1]], y[1, others[1]], "pearson")
-    )
+    assert_allclose(table.share, products.sum(axis=1) / 2, atol=1e-12)
+    assert table.correlation.iloc[1] == pytest.approx(own_pairs.x.corr(own_pairs.y))
+    result = sy.mantel(lexicon, within="kind", method=method, permutations=9)
+    assert result.excess == pytest.approx(whole, abs=1e-12)
+    if kinds > 1:
+        margin = stats.t.ppf(0.975, count - 1) * np.sqrt((count - 1) * np.var(without))
+        assert_allclose(np.subtract(result.excess_interval, whole), [-margin, margin], rtol=1e-5)
 
 
 @pytest.mark.parametrize(("method", "tolerance"), [("pearson", 1e-6), ("spearman", 0.04)])
@@ -99,18 +120,27 @@ def test_the_interval_equals_a_jackknife_done_by_hand(method, tolerance, count):
     ]
     margin = stats.t.ppf(0.975, count - 1) * np.sqrt((count - 1) * np.var(without))
     for within in (None, "length"):
-        result = sy.mantel(lexicon, method=method, within=within, permutations=9)
+        result = sy.mantel(lexicon, method=method, within=within, center=False, permutations=9)
         assert_allclose(
             np.subtract(result.interval, result.statistic), [-margin, margin], rtol=tolerance
         )
 
 
 def test_the_interval_covers_the_whole_lexicons_correlation(english):
-    truth = sy.mantel(english, permutations=1).statistic
-    intervals = np.array(
-        [sy.mantel(english.sampled(150, seed), permutations=1).interval for seed in range(200)]
-    )
-    assert np.mean((intervals[:, 0] < truth) & (truth < intervals[:, 1])) >= 0.93
+    options = {"protocol": "paper", "permutations": 1}
+    truth = sy.mantel(english, **options).statistic
+    samples = (english.sampled(150, seed) for seed in range(200))
+    low, high = np.transpose([sy.mantel(sample, **options).interval for sample in samples])
+    assert np.mean((low < truth) & (truth < high)) >= 0.93
+
+
+def test_the_excess_interval_covers_the_populations_excess():
+    population = linked_by_onset(4000, 0)
+    truth = sy.mantel(population, permutations=1).excess
+    samples = (population.sampled(200, seed) for seed in range(200))
+    low, high = np.transpose([sy.mantel(one, permutations=1).excess_interval for one in samples])
+    assert np.mean((low < truth) & (truth < high)) >= 0.93
+    assert low.min() > 0
 
 
 def test_the_commands(command, english, tmp_path):

@@ -1,10 +1,12 @@
 """Runs the examples in the README and the docs."""
 
+import doctest
 import re
 import shlex
 from pathlib import Path
 
 import pytest
+import systematicity as sy
 from systematicity.cli import app
 from systematicity.lexicon._example import DATA
 
@@ -37,8 +39,29 @@ def test_examples_run_commands_parse_and_links_lead_somewhere(page, tmp_path, mo
         assert (page.parent / target).exists()
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "example",
+        "mantel",
+        "cohesion",
+        "local_mantel",
+        "word_scores",
+        "information",
+        "phonesthemes",
+        "analyze",
+        "survey",
+    ],
+)
+def test_the_examples_in_help_run(name):
+    (examples,) = doctest.DocTestFinder().find(getattr(sy, name))
+    outcome = doctest.DocTestRunner().run(examples)
+    assert outcome.attempted > 0
+    assert outcome.failed == 0
+
+
 def test_the_readmes_command_prints_what_it_shows(command):
-    files = {"words.tsv": DATA / "english.tsv", "vectors.bin": DATA / "english-bert.bin"}
+    files = {"words.tsv": DATA / "english.tsv", "vectors.bin": DATA / "english-word2vec.bin.gz"}
     arguments = next(arguments for arguments in commands(PAGES[0]) if arguments[0] == "mantel")
     shown = blocks(PAGES[0], "text")[0].split("\n\n")[0]
     assert command(*(files.get(argument, argument) for argument in arguments)).startswith(shown)

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import systematicity as sy
 
@@ -32,7 +33,7 @@ LEXICON = sy.Lexicon(
         ({"exclude_endings": ["-ик", "ка"]}, ["домик", "кошка"]),
         ({"script": "Cyrillic"}, ["ice cream", "ox", "box"]),
         ({"single_words": True}, ["ice cream"]),
-        ({"drop_compounds": True, "min_length": 4}, ["дом", "ox", "box", "домик"]),
+        ({"single_words": True, "min_length": 4}, ["дом", "ox", "box", "ice cream"]),
     ],
 )
 def test_filters(options, dropped):
@@ -59,6 +60,31 @@ def test_bad_filters(options, message):
         LEXICON.filter(**options)
 
 
+def test_compounds_are_made_of_other_entries():
+    kept = ["sun", "flower", "black", "bird", "lam", "slam", "lash", "flash", "cat", "scatter"]
+    kept += ["пар", "воз", "sunny", "ice", "cream"]
+    dropped = ["sunflower", "Blackbird", "паровоз", "blackbirds", "ice-cream", "sunblackbird"]
+    lexicon = sy.Lexicon(kept + dropped, np.eye(len(kept + dropped)))
+    assert lexicon.filter(drop_compounds=True).left_out.word.tolist() == dropped
+
+
+def test_compounds_are_found_by_sound_or_by_spelling(english):
+    added = {"sunflower": "s ʌ n f l aʊ ɚ", "blackbird": "b l æ k b ɚ d", "?": "s ʌ n b ɝ d"}
+    forms = [*english.forms, *map(str.split, added.values())]
+    lexicon = sy.Lexicon(forms, np.ones((len(forms), 2)), [*english.words, *added])
+    dropped = set(lexicon.filter(drop_compounds=True).left_out.word)
+    assert set(added) <= dropped
+    assert not {"slam", "flash"} & dropped
+    assert len(dropped) < len(english) / 40
+
+
+@needs_data
+def test_few_monomorphemes_pass_for_compounds():
+    words = pd.read_csv(DATA / "english/monomorphemes.tsv", sep="\t", keep_default_na=False)
+    lexicon = sy.Lexicon(words.ipa, np.ones((len(words), 2)), words.word)
+    assert len(lexicon.filter(drop_compounds=True)) > 0.9 * len(lexicon)
+
+
 def test_syllables_of_phones(english):
     syllables = dict(zip(english.words, english.column("syllables"), strict=True))
     assert [syllables[word] for word in ("strike", "poet", "animal")] == [1, 2, 3]
@@ -73,6 +99,7 @@ def test_kutuzovs_set_from_the_command_line(command, tmp_path):
             "--vectors",
             DATA / "russian/vectors.bin",
             "--json",
+            "--protocol=paper",
         ),
         *("--min-length", 3, "--exclude-endings", "ок,ек,ка", "--left-out", tmp_path / "out.csv"),
         *("--where", "proper==0 and abbreviation==0 and syllables<=2 and frequency>4"),

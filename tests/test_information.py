@@ -69,7 +69,7 @@ def test_given_removes_what_a_class_explains(english):
     base = first(english, 400)
     classes = np.arange(400) % 4
     forms = [(f"#{kind}", *form) for kind, form in zip(classes, base.forms, strict=True)]
-    vectors = np.hstack([np.eye(4)[classes], base.shuffled(0).vectors])
+    vectors = np.hstack([np.eye(4)[classes], base.shuffled(0).vectors / 1000])
     lexicon = sy.Lexicon(forms, vectors, columns={"gender": classes})
     assert sy.information(lexicon, seed=0).mutual_information > 0.25
     assert abs(sy.information(lexicon, given="gender", seed=0).mutual_information) < 0.03
@@ -154,7 +154,7 @@ def test_the_command_gives_the_library_result(english, command, tmp_path, tiny_m
         "information",
         tmp_path / "words.tsv",
         "--vectors",
-        DATA / "english-bert.bin",
+        DATA / "english-word2vec.bin.gz",
         "--given",
         "pos",
     )
@@ -168,7 +168,7 @@ def test_the_command_gives_the_library_result(english, command, tmp_path, tiny_m
         (200, {"device": "cuda:99"}, "no device 'cuda:99'"),
         (200, {"device": "abacus"}, "no device 'abacus'"),
         (200, {"given": "gender"}, "no column 'gender'"),
-        (200, {"given": "frequency"}, "at most 40 categories"),
+        (200, {"given": "word"}, "at most 40 categories"),
         (200, {"null_refits": 5}, "from 19"),
     ],
 )

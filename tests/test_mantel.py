@@ -7,6 +7,7 @@ from numpy.testing import assert_array_equal
 from scipy import stats
 
 from .helpers import (
+    centred,
     correlation,
     first,
     plausible_rejections,
@@ -29,7 +30,7 @@ from .real_data import needs_data, russian
     ],
 )
 def test_russian_nouns(name, words, rho):
-    result = sy.mantel(russian(name), permutations=999, seed=0)
+    result = sy.mantel(russian(name), protocol="paper", permutations=999, seed=0)
     assert (result.n, result.pvalue) == (words, 0.001)
     assert result.statistic == pytest.approx(rho, abs=2e-7)
 
@@ -58,7 +59,7 @@ def test_the_statistic_equals_scipy(shape, count, method):
     if shape == "whole numbers":
         meanings = meanings.round(12)  # SciPy's rounding splits true ties.
     expected = correlation(rapidfuzz_distances(lexicon.forms), meanings, method)
-    result = sy.mantel(lexicon, method=method, permutations=9, seed=0)
+    result = sy.mantel(lexicon, protocol="paper", method=method, permutations=9, seed=0)
     assert result.statistic == pytest.approx(expected, abs=1e-6)
 
 
@@ -66,7 +67,8 @@ def test_the_statistic_equals_scipy(shape, count, method):
 def test_normalized_distance_and_unclipped_cosine(english, method, instruction_set):
     lexicon = first(english, 900)
     forms = rapidfuzz_distances(lexicon.forms, normalized=True).round(12)
-    expected = correlation(forms, scipy_meaning_distances(lexicon.vectors, clip=False), method)
+    meanings = scipy_meaning_distances(centred(lexicon.vectors), clip=False)
+    expected = correlation(forms, meanings, method)
     result = sy.mantel(lexicon, method=method, distance="normalized", clip=False, seed=0)
     assert result.statistic == pytest.approx(expected, abs=1e-6)
 
@@ -78,7 +80,7 @@ def test_p_is_uniform_under_the_null_on_sorted_words(english, count, permutation
     pvalues = np.array(
         [
             sy.mantel(
-                lexicon.shuffled(seed), permutations=permutations, seed=seed, threads=1
+                lexicon.shuffled(seed), within=None, permutations=permutations, seed=seed, threads=1
             ).pvalue
             for seed in range(600)
         ]
@@ -100,8 +102,8 @@ def test_the_order_of_the_words_does_not_change_the_null():
     square[i, j] = square[j, i] = x
     orders = (rng.permutation(300) for _ in range(600))
     independent = [np.mean(square[order[i], order[j]] * y) for order in orders]
-    null = sy.mantel(sy.Lexicon(words, vectors), permutations=2999, seed=0).null_distribution
-    assert stats.ks_2samp(null, independent).pvalue > 0.001
+    result = sy.mantel(sy.Lexicon(words, vectors), protocol="paper", permutations=2999, seed=0)
+    assert stats.ks_2samp(result.null_distribution, independent).pvalue > 0.001
 
 
 def test_a_planted_effect_is_found():
@@ -136,13 +138,13 @@ def test_a_drawn_seed_is_recorded():
 def test_words_left_out_are_listed_with_reasons():
     forms = ["cat", "dog", "hound", "", "bird", "fish", "mouse"]
     vectors = [[1, 0], [1, 1], [1, 1], [1, 2], [0, 0], [np.nan, 1], [1, 3]]
-    result = sy.mantel(sy.Lexicon(forms, vectors))
+    result = sy.mantel(sy.Lexicon(forms, vectors), protocol="paper")
     assert (result.n, result.pairs, result.exact) == (3, 3, True)
     assert dict(result.left_out.to_numpy()) == {
         "": "with no form",
         "bird": "with a zero or non-finite vector",
         "fish": "with a zero or non-finite vector",
-        "hound": "sharing an earlier word's vector",
+        "hound": "sharing another word's vector",
     }
 
 

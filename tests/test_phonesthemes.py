@@ -7,6 +7,9 @@ import systematicity as sy
 import torch
 from numpy.testing import assert_allclose
 from scipy import stats
+from systematicity._resources import Resources
+from systematicity._sources import Shuffling
+from systematicity.analyses._affixes import _swap_test
 from systematicity.neural._model import onset_bits
 
 from .helpers import BUNDLED, first
@@ -130,6 +133,26 @@ def test_word_scores_carry_the_fitted_bits(study, english):
     assert_allclose(table.information[fit.table.word], fit.table.information)
     with pytest.raises(sy.InputError, match="same lexicon"):
         sy.phonesthemes(first(english, 600), fit=fit)
+
+
+@pytest.mark.parametrize("options", [{"given": None}, {"given": "length"}, {"unit": "pos"}])
+def test_a_control_that_the_fit_lacks_is_refused(study, options):
+    lexicon, fit, _ = study
+    with pytest.raises(sy.InputError, match="cannot be used with a fit"):
+        sy.phonesthemes(lexicon, fit=fit, **options)
+
+
+def test_the_swap_test_holds_length():
+    rng = np.random.default_rng(0)
+    lengths = rng.integers(3, size=600)
+    affixed = np.flatnonzero((lengths == 2) & (rng.random(600) < 0.2))
+    scores, cells = lengths + rng.normal(size=600), np.zeros(600, int)
+    free, held = (
+        _swap_test(scores, cells, affixed, Shuffling(999, 0, strata), Resources())
+        for strata in (None, lengths.astype(np.uint32))
+    )
+    assert free == 0.001
+    assert held > 0.05
 
 
 def test_the_command_with_nothing_large_enough(command, tmp_path):

@@ -1,6 +1,7 @@
 """Random subsets, cohesion and local Mantel tests."""
 
 import json
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +12,9 @@ from scipy import stats
 
 from .helpers import (
     BUNDLED,
+    centred,
     correlation,
+    excess,
     first,
     plausible_rejections,
     rapidfuzz_distances,
@@ -69,17 +72,25 @@ def test_cohesion_is_the_mean_cosine_against_random_groups(english):
         "-æn-": lambda t: "æ n" in t,
         "gɹ-": lambda t: t.startswith("ɡ ɹ"),
     }
+    vectors, strata = centred(lexicon.vectors), 10 * lexicon.lengths + lexicon.classes("pos")
+
+    def alike(rows):
+        kinds, counts = np.unique(strata[rows], return_counts=True)
+        pools = (np.flatnonzero(strata == kind) for kind in kinds)
+        return np.concatenate(list(map(partial(rng.choice, replace=False), pools, counts)))
+
     for pattern, finds in finders.items():
         rows = np.flatnonzero(list(map(finds, texts)))
-        groups = [rows, *(rng.choice(400, len(rows), False) for _ in range(1500))]
+        groups = [rows, *(alike(rows) for _ in range(1500))]
         cosines = np.array(
-            [1 - scipy_meaning_distances(lexicon.vectors[g], clip=False).mean() for g in groups]
+            [1 - scipy_meaning_distances(vectors[g], clip=False).mean() for g in groups]
         )
         assert table.loc[pattern, "count"] == len(rows)
         assert table.loc[pattern, "cohesion"] == pytest.approx(cosines[0])
         assert table.loc[pattern, "pvalue"] == pytest.approx(
             np.mean(cosines >= cosines[0]), abs=0.04
         )
+        assert table.loc[pattern, "z"] == pytest.approx(stats.zscore(cosines)[0], abs=0.15, rel=0.1)
     assert (table.loc["ʒʒ-", "count"], table.loc["ʒʒ-", "significant"]) == (0, False)
 
 
@@ -89,7 +100,7 @@ def test_known_english_phonesthemes_are_cohesive(english):
 
 def test_local_tests_equal_a_test_of_each_group(english):
     lexicon = first(english, 600)
-    result = sy.local_mantel(lexicon, side="suffix", seed=0)
+    result = sy.local_mantel(lexicon, side="suffix", protocol="paper", seed=0)
     endings = np.array(
         ["-" + "".join(form[-2:]) if len(form) > 1 else "" for form in lexicon.forms]
     )
@@ -103,7 +114,7 @@ def test_local_tests_equal_a_test_of_each_group(english):
         assert (row.count, row.exact) == (len(group), len(group) <= 7)
         assert row.statistic == pytest.approx(expected)
         assert row.pvalue == pytest.approx(
-            sy.mantel(group, seed=1).pvalue, abs=0 if row.exact else 0.03
+            sy.mantel(group, protocol="paper", seed=1).pvalue, abs=0 if row.exact else 0.03
         )
     assert result.statistic == pytest.approx(
         np.average(result.table.statistic, weights=result.table["count"])
@@ -111,11 +122,24 @@ def test_local_tests_equal_a_test_of_each_group(english):
     assert result.plot().axes[0].has_data()
 
 
+def test_local_tests_shuffle_within_strata_and_centre_on_the_whole_lexicon(english):
+    lexicon = first(english, 600)
+    vectors, result = centred(lexicon.vectors), sy.local_mantel(lexicon, length=1, seed=0)
+    for row in result.table.itertuples():
+        rows = np.flatnonzero([form[0] == row.group[:-1] for form in lexicon.forms])
+        forms, strata = [lexicon.forms[at] for at in rows], lexicon.lengths[rows] * 10
+        strata += lexicon.classes("pos")[rows]
+        x, y = rapidfuzz_distances(forms), scipy_meaning_distances(vectors[rows])
+        assert row.excess == pytest.approx(excess(stats.rankdata(x), stats.rankdata(y), strata))
+        alone = sy.stats.mantel(x, y, method="spearman", strata=strata, seed=1)
+        assert row.pvalue == pytest.approx(alone.pvalue, abs=0.03)
+
+
 def test_one_group_of_all_words_equals_its_random_groups(english):
     base = first(english, 300)
     lexicon = sy.Lexicon(base.forms, base.vectors, columns={"kind": ["all"] * 300})
     result = sy.local_mantel(lexicon, by="kind", groupings=5)
-    assert_allclose(result.null_distribution, sy.mantel(base).statistic, atol=1e-12)
+    assert_allclose(result.null_distribution, sy.mantel(lexicon).excess, atol=1e-12)
 
 
 def test_shuffled_meanings_give_few_discoveries(english):
@@ -141,7 +165,7 @@ def test_planted_pockets_are_found(english):
     # Inside this group, the third segment tells the meaning.
     forms = [("ʒ", "w", *[f"#{row % 3}"] * 3) for row in range(30)] + list(base.forms[30:])
     vectors = base.vectors.copy()
-    vectors[:30, :3] += np.eye(3)[np.arange(30) % 3]
+    vectors[:30, :3] += 1000 * np.eye(3)[np.arange(30) % 3]
     result = sy.local_mantel(sy.Lexicon(forms, vectors), seed=0)
     assert result.table.query("significant").group.tolist() == ["ʒw-"]
 
@@ -158,7 +182,6 @@ def test_the_commands(command, english):
     inputs = (*BUNDLED, "--json")
     printed = json.loads(command("local", *inputs, "--by", "pos", "--max-length", 2))
     expected = sy.local_mantel(english.filter(max_length=2), by="pos", seed=0).to_dict()
-    expected["origin"]["notes"] = []  # Only example() adds its caveat.
     assert printed == expected
     assert {
         row["group"]

@@ -58,12 +58,12 @@ def test_the_whole_study_fits_each_model_once(command, english, tmp_path, monkey
         ),
         "utf-8",
     )
-    command("analyze", words, "--vectors", DATA / "english-bert.bin", "--out", where)
+    command("analyze", words, "--vectors", DATA / "english-word2vec.bin.gz", "--out", where)
     assert len(trained) == len(set(trained)) == 6
 
     record = json.loads((where / "results.json").read_bytes())
     assert (record["format_version"], record["package_version"], record["seed"]) == (
-        1,
+        2,
         sy.__version__,
         0,
     )
@@ -71,13 +71,13 @@ def test_the_whole_study_fits_each_model_once(command, english, tmp_path, monkey
         record["checksums"]["files"]["words.tsv"] == hashlib.sha256(words.read_bytes()).hexdigest()
     )
     assert record["settings"]["min_coverage"] == 0.5
-    expected = sy.mantel(sy.read_lexicon(words, DATA / "english-bert.bin"), seed=0)
+    expected = sy.mantel(sy.read_lexicon(words, DATA / "english-word2vec.bin.gz"), seed=0)
     assert (record["results"]["mantel"]["pvalue"], record["results"]["skipped"]) == (
         expected.pvalue,
         {},
     )
     page = Page(where / "report.html")
-    assert f"ρ = {expected.statistic:.3f}" in page.text
+    assert f"ρ = {expected.statistic:.4f}".replace("-", "−") in page.text
     assert len(page.links) == 7
     assert all(link.startswith("data:image/svg") for link in page.links)
     assert "$x$-" in "".join(
@@ -100,16 +100,14 @@ def test_words_stay_text(small_study, tmp_path):
 def test_without_torch_the_rest_runs_and_a_null_finding_gives_its_bound(small_study, tmp_path):
     text = Page(sy.write_report(small_study, tmp_path)).text
     assert small_study.mantel.pvalue > 0.05
-    assert f"excludes any ρ above {small_study.mantel.interval[1]:.3f}" in text
+    assert f"excludes any excess above {small_study.mantel.excess_interval[1]:.4f}" in text
     larger = sy.analyze(first(sy.example(), 120), seed=0)
     assert "'neural' extra" in Page(sy.write_report(larger, tmp_path)).text
-    assert larger.controls.keys() == {
-        "within lengths",
-        "within parts of speech",
-        "within frequency bands",
-        "within all of these",
-        "without compounds",
+    assert {name: control.within for name, control in larger.controls.items()} == {
+        "within frequency bands": ("length", "pos", "frequency"),
+        "without compounds": ("length", "pos"),
     }
+    assert larger.table.effect[0] == larger.mantel.excess
 
 
 def test_only_our_own_unchanged_files_are_replaced(small_study, tmp_path):

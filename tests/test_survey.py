@@ -14,7 +14,7 @@ from scipy import stats
 from systematicity.analyses import _survey
 from systematicity.lexicon._example import DATA
 
-VECTORS = DATA / "english-bert.bin"
+VECTORS = DATA / "english-word2vec.bin.gz"
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +61,8 @@ def test_a_row_is_the_languages_own_result_and_a_failure_is_reported(reference, 
         alone.mutual_information,
         alone.interval[1],
     )
-    assert table.mantel_statistic["two"] == sy.mantel(lexicons["two"], seed=0).statistic
+    assert table.mantel_excess["one"] == sy.mantel(lexicons["one"], seed=0).excess
+    assert table.mantel_within[["one", "two"]].tolist() == ["length, pos", "length"]
     assert_allclose(table.mantel_qvalue, stats.false_discovery_control(table.mantel_pvalue))
     assert list(reference.failed) == ["tiny"]
     assert "at least 100 words" in reference.failed["tiny"]
@@ -83,10 +84,14 @@ def test_changed_inputs_or_settings_never_meet_old_results(
     )
     sy.survey(lexicons | {"two": lexicons["two"].shuffled(0)}, out=word_list.parent, seed=0)
     sy.survey(lexicons, out=word_list.parent, seed=0, equalize=True, exclude=["one"])
-    for changed in ({"seed": 1}, {"seed": 0, "protocol": "paper-folds"}):
+    for changed in (
+        {"seed": 1},
+        {"seed": 0, "protocol": "paper-folds"},
+        {"seed": 0, "within": None},
+    ):
         with pytest.raises(sy.InputError, match="No language could be measured"):
             sy.survey(lexicons, out=word_list.parent, **changed)
-    assert asked == [{"two", "tiny"}, {"two", "../three"}, set(lexicons), set(lexicons)]
+    assert asked == [{"two", "tiny"}, {"two", "../three"}, *[set(lexicons)] * 3]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")

@@ -25,7 +25,7 @@ def gensim():
 
 
 def rows(path, wanted=None):
-    return {key: row.tolist() for key, row in open_vectors(path, wanted, False).rows.items()}
+    return {key: row.tolist() for key, row in open_vectors(path, wanted, True).rows.items()}
 
 
 def saved(tmp_path, content, name="vectors.bin"):
@@ -165,6 +165,23 @@ def test_a_hugging_face_model_gives_its_whole_words(tmp_path, vocabulary):
     save_file({"transformer.wte.weight": MATRIX}, tmp_path / "model.safetensors")
     saved(tmp_path, json.dumps({"model": {"vocab": vocabulary}}), "tokenizer.json")
     assert rows(f"hf:{tmp_path}", {"cat", "dog"}) == {"cat": MATRIX[1].tolist()}
+
+
+def test_a_subword_models_rows_are_refused_for_the_words_themselves(tmp_path):
+    from safetensors.numpy import save_file
+
+    save_file({"wte.weight": MATRIX}, tmp_path / "model.safetensors")
+    saved(tmp_path, json.dumps({"model": {"vocab": {"cat": 0, "eat": 1}}}), "tokenizer.json")
+    model, glosses = f"hf:{tmp_path}", ["the cat", "to eat"]
+    for frame in (words("cat", "eat"), words("cat", "eat", gloss=glosses)):
+        with pytest.raises(sy.InputError, match=r"subword model's rows.*circular"):
+            sy.read_lexicon(frame, model)
+        assert "spelling" in sy.read_lexicon(frame, model, allow_subwords=True).origin.notes[0]
+    both = words("cat", "eat", "kissa", "syödä", gloss=glosses * 2, language=list("eeff"))
+    english, finnish = sy.read_lexicons(both, model).values()
+    assert (len(english), len(finnish), finnish.origin.notes) == (0, 2, ())
+    with pytest.raises(sy.InputError, match="circular"):
+        sy.mantel(english)
 
 
 def test_trained_vectors_learn_topics(tmp_path, command, gensim):

@@ -13,32 +13,14 @@ from systematicity.lexicon._features import feature_costs, features
 
 from .helpers import (
     BUNDLED,
+    centred,
     correlation,
     first,
+    naive_distances,
     plausible_rejections,
     random_words,
     scipy_meaning_distances,
 )
-
-
-def naive_distances(forms, costs):
-    def cost(a, b):
-        return 0 if a == b else costs.get((a, b), costs.get((b, a), 1))
-
-    def distance(one, other):
-        row = [0]
-        for b in other:
-            row.append(row[-1] + cost("", b))
-        for a in one:
-            above, row = row, [row[0] + cost(a, "")]
-            for j, b in enumerate(other):
-                row.append(
-                    min(above[j] + cost(a, b), above[j + 1] + cost(a, ""), row[j] + cost("", b))
-                )
-        return row[-1]
-
-    return np.array([float(distance(*pair)) for pair in combinations(forms, 2)])
-
 
 edits = st.sampled_from(list(combinations(["a", "b", "c", ""], 2)))
 
@@ -64,7 +46,7 @@ def test_decimal_costs_keep_their_ties(count):
     tenths = {("a", "b"): Fraction(1, 10), ("b", "c"): Fraction(2, 10), ("a", "c"): Fraction(3, 10)}
     expected, costs = naive_distances(lexicon.forms, tenths), sy.EditCosts.of(tenths)
     assert_array_equal(sy.edit_distances(lexicon.forms, distance=costs), expected)
-    rho = correlation(expected, scipy_meaning_distances(lexicon.vectors), "spearman")
+    rho = correlation(expected, scipy_meaning_distances(centred(lexicon.vectors)), "spearman")
     assert sy.mantel(lexicon, distance=costs).statistic == pytest.approx(rho, abs=1e-6)
 
 
@@ -92,7 +74,7 @@ def test_features_serve_every_analysis_and_report_what_is_unknown(english):
     lexicon = sy.Lexicon([("☃", "a"), *base.forms[1:]], base.vectors, columns={"all": [1] * 300})
     with pytest.warns(UserWarning, match="☃"):
         distances = sy.edit_distances(lexicon.forms, distance="features")
-    expected = correlation(distances, scipy_meaning_distances(lexicon.vectors), "spearman")
+    expected = correlation(distances, scipy_meaning_distances(centred(lexicon.vectors)), "spearman")
     for result in (
         sy.mantel(lexicon, distance="features"),
         sy.word_scores(lexicon, distance="features"),

@@ -258,7 +258,11 @@ def test_a_workbook_of_raw_ipa_and_glosses_needs_no_options(english, command, tm
     (tmp_path / "field.xlsx").write_bytes(workbook(words=[["IPA", "Gloss"], *rows[:2000]]))
     result = json.loads(
         command(
-            "mantel", tmp_path / "field.xlsx", "--vectors", BUNDLED / "english-bert.bin", "--json"
+            "mantel",
+            tmp_path / "field.xlsx",
+            "--vectors",
+            BUNDLED / "english-word2vec.bin.gz",
+            "--json",
         )
     )
     assert (result["n"], result["origin"]["units"], result["pvalue"]) == (2000, "phones", 0.0001)

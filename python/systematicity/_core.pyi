@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._resources import Resources
-from ._sources import Shuffling, Source, WeightedForms
+from ._sources import Shuffling, Source, Strata, Subsets, WeightedForms
 from ._types import Floats, Reals
 
 __all__ = [
@@ -14,7 +14,7 @@ __all__ = [
     "cores",
     "edit_counts",
     "fill_condensed",
-    "group_correlations",
+    "group_excesses",
     "inspect_square",
     "instruction_sets",
     "item_sums",
@@ -39,16 +39,14 @@ def mantel_scores(
     item_sums: bool,
     resources: Resources,
 ) -> tuple[Floats, bool, Floats | None]: ...
-def item_sums(sources: Sequence[Source], ranks: bool, resources: Resources) -> Floats: ...
-def group_correlations(
-    sources: Sequence[Source],
-    ranks: bool,
-    members: NDArray[np.uint32],
-    sizes: Sequence[int],
-    resources: Resources,
+def item_sums(
+    sources: Sequence[Source], ranks: bool, strata: Strata, resources: Resources
+) -> Floats: ...
+def group_excesses(
+    sources: Sequence[Source], ranks: bool, strata: Strata, groups: Subsets, resources: Resources
 ) -> Floats: ...
 def subset_sums(
-    rows: Floats, sizes: Sequence[int], draws: int, seed: int, resources: Resources
+    rows: Floats, subsets: Subsets, shuffling: Shuffling, resources: Resources
 ) -> Floats: ...
 def signed_sums(values: Floats, count: int, seed: int | None, resources: Resources) -> Floats: ...
 def bootstrap_ratios(

@@ -30,6 +30,12 @@ def check_count(name: str, value: object, least: int, most: int) -> int:
     return int(value)
 
 
+def refuse_together(option: str, reason: str, **others: object) -> None:
+    """Refuses each of the `others` that is set, since `option` would leave it without effect."""
+    if given := [name for name, value in others.items() if value is not None]:
+        raise InputError(f"{' and '.join(given)} cannot be used with {option}. {reason}")
+
+
 def sample(values: Iterable[object], most: int = 5) -> str:
     """The first few values, for a message."""
     first = list(islice(values, most + 1))

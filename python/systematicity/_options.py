@@ -1,5 +1,6 @@
 """The values that options take. The command line reads them without importing NumPy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,6 +9,9 @@ Method = Literal["spearman", "pearson"]
 Alternative = Literal["greater", "less", "two-sided"]
 Side = Literal["prefix", "suffix"]
 Protocol = Literal["default", "paper", "paper-folds"]
+MantelProtocol = Literal["default", "paper"]
+#: "auto", the names of columns, or None.
+Within = str | Sequence[str] | None
 Distance = Literal["levenshtein", "normalized", "features", "learned"]
 Notation = Literal["auto", "letters", "ipa", "symbols"]
 

@@ -64,6 +64,10 @@ def number(value: float) -> str:
     return f"{value:.4g}"
 
 
+def with_interval(value: float, interval: tuple[float, float]) -> str:
+    return f"{number(value)} (95% interval {number(interval[0])} to {number(interval[1])})"
+
+
 def _fields(record: Any) -> dict[str, Any]:
     fields = (field for field in dataclasses.fields(record) if "internal" not in field.metadata)
     return {field.name: plain(getattr(record, field.name)) for field in fields}

@@ -1,11 +1,12 @@
 """Sources of distances, and how they are shuffled, in the form that the extension reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._types import Reals
+from ._types import Indices, Reals
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,24 @@ class Matrix:
 
 
 Source = Forms | WeightedForms | Meanings | Matrix
+#: Each item's stratum, or None where any item may take any place.
+Strata = NDArray[np.uint32] | None
+
+
+@dataclass(frozen=True)
+class Subsets:
+    """The subsets' `members` lie end to end."""
+
+    members: NDArray[np.uint32]
+    sizes: Sequence[int]
+
+    @classmethod
+    def of(cls, subsets: Sequence[Indices]) -> "Subsets":
+        return cls(np.concatenate(subsets).astype(np.uint32), list(map(len, subsets)))
 
 
 @dataclass(frozen=True)
 class Shuffling:
     permutations: int
     seed: int
-    strata: NDArray[np.uint32] | None = None
+    strata: Strata = None

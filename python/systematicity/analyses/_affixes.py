@@ -12,6 +12,7 @@ import numpy as np
 from .._arrays import number_labels
 from .._options import Side
 from .._resources import Resources
+from .._sources import Shuffling
 from .._types import Floats, Indices, Reals
 from ..lexicon._lexicon import Lexicon
 from ..stats import subset_means
@@ -57,8 +58,7 @@ def affix_rows(
     fit: Fit,
     counted: Indices,
     units: Reals,
-    permutations: int,
-    seed: int,
+    shuffling: Shuffling,
     device: torch.device,
     granted: Resources,
 ) -> dict[str, Row]:
@@ -69,7 +69,7 @@ def affix_rows(
     rows: dict[str, Row] = {}
     for length in {affix.length for affix in affixes}:
         alike = [affix for affix in affixes if affix.length == length]
-        rows |= _paper_rows(alike, fit, counted, units, permutations, seed, granted.threads)
+        rows |= _paper_rows(alike, fit, counted, units, shuffling, granted.threads)
 
     corpus, folds = experiment.corpus, experiment.folds
     classes = np.zeros_like(folds) if experiment.classes is None else experiment.classes
@@ -82,7 +82,7 @@ def affix_rows(
         affix = by_onset[onset]
         own = np.searchsorted(counted, affix.rows)
         rows[affix.label]["swap_pvalue"] = _swap_test(
-            -bits[counted], cells, own, permutations, seed, Resources(granted.threads)
+            -bits[counted], cells, own, shuffling, Resources(granted.threads)
         )
         granted.tell(done / len(affixes))
     return rows
@@ -93,8 +93,7 @@ def _paper_rows(
     fit: Fit,
     counted: Indices,
     units: Reals,
-    permutations: int,
-    seed: int,
+    shuffling: Shuffling,
     threads: int | None,
 ) -> dict[str, Row]:
     """Pimentel et al.'s test, for affixes of one length."""
@@ -103,7 +102,9 @@ def _paper_rows(
     steps = corpus.starts[long_enough, None] + np.arange(length)
     gains = np.subtract(*fit.step_bits())[steps].mean(axis=1)
     places = [np.searchsorted(long_enough, affix.rows) for affix in affixes]
-    paper = subset_means(gains, places, permutations=permutations, seed=seed, threads=threads)
+    paper = subset_means(
+        gains, places, permutations=shuffling.permutations, seed=shuffling.seed, threads=threads
+    )
     return {
         affix.label: {
             "affix": affix.label,
@@ -119,18 +120,25 @@ def _paper_rows(
 
 
 def _swap_test(
-    scores: Floats, cells: Indices, own: Indices, permutations: int, seed: int, granted: Resources
+    scores: Floats, cells: Indices, own: Indices, shuffling: Shuffling, granted: Resources
 ) -> float:
-    """Is the affix likelier under its own words' meanings than under others'?
+    """Is the affix likelier under its own words' meanings than under others' of their strata?
 
     `scores` is its log-probability under each meaning. Centring them in each fold and class
     removes the affix's base rate, on which the models may err.
     """
-    centred = scores - (np.bincount(cells, scores) / np.bincount(cells))[cells]
-    null = random_sums(centred[:, None], [len(own)], permutations, seed, granted)[len(own)]
+    centred = _less_means(scores, cells)
+    if shuffling.strata is not None:
+        centred = _less_means(centred, shuffling.strata.astype(np.intp))
+    ((_, null),) = random_sums(centred[:, None], [own], shuffling, granted)
     # The affix's words train each other's models, which can double the variance.
     observed = centred[own].sum() / math.sqrt(2)
     return pvalue(np.r_[observed, null], "greater", scale=float(np.abs(scores).max()) * len(own))
+
+
+def _less_means(values: Floats, groups: Indices) -> Floats:
+    centred: Floats = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    return centred
 
 
 def _neighbours(

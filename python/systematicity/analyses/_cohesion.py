@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from .._errors import check_count
-from .._options import Side
+from .._errors import InputError, check_count, refuse_together, sample
+from .._options import Side, Within
 from .._resources import Resources, choose_seed, resources
 from .._result import Result, Summary
-from .._types import Progress
-from ..lexicon._lexicon import MOST_WORDS, Lexicon, check_lexicon
-from ..lexicon._meanings import unit_vectors
-from ..lexicon._origin import FromLexicon
+from .._sources import Shuffling
+from .._types import Floats, Progress
+from ..lexicon._design import Design, FromDesign
+from ..lexicon._lexicon import MOST_WORDS, Lexicon
+from ..lexicon._meanings import centred, unit_vectors
 from ..stats._permutation import pvalue, qvalues
 from ..stats._subsets import random_sums
 from . import _groups
@@ -24,22 +25,34 @@ from . import _groups
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+COLUMNS = {
+    "group": str,
+    "count": int,
+    "cohesion": float,
+    "excess": float,
+    "z": float,
+    "pvalue": float,
+    "examples": str,
+}
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class CohesionResult(Result, FromLexicon):
+class CohesionResult(Result, FromDesign):
     title = "Cohesion of groups of words"
 
     table: pd.DataFrame
     tested: int
     too_small: int
-    #: The mean cosine of all pairs, which is what a random group has on average.
+    #: The mean cosine of all pairs.
     baseline: float
+    center: bool
     n: int
     permutations: int
     alpha: float
     seed: int
 
     def summary(self) -> Summary:
+        vectors = "centred" if self.center else "uncentred"
         return [
             (
                 "cohesive",
@@ -48,8 +61,9 @@ class CohesionResult(Result, FromLexicon):
                 ),
             ),
             ("too small", f"{self.too_small:,} groups"),
-            ("baseline", f"mean cosine {self.baseline:.4f} among {self.n:,} words"),
+            ("baseline", f"mean cosine {self.baseline:z.4f} among {self.n:,} {vectors} vectors"),
             ("random groups", f"{self.permutations:,}, seed {self.seed}"),
+            *self.design_summary(),
             *self.origin.summary(),
         ]
 
@@ -69,9 +83,13 @@ def cohesion(
     lexicon: Lexicon,
     patterns: str | Iterable[str] | None = None,
     *,
-    length: int = 2,
-    side: Side = "prefix",
+    length: int | None = None,
+    side: Side | None = None,
     by: str | None = None,
+    within: Within = "auto",
+    bands: int | None = None,
+    unit: str | None = None,
+    center: bool = True,
     min_words: int = 3,
     permutations: int | None = None,
     alpha: float = 0.05,
@@ -79,36 +97,61 @@ def cohesion(
     threads: int | None = None,
     progress: Progress = False,
 ) -> CohesionResult:
-    """Test each group's mean pairwise cosine against random groups of its size.
+    """Test each group's mean pairwise cosine against random groups of words like its own.
 
     Args:
-        lexicon: The words. Of those that share a vector, the first is used.
+        lexicon: The words. Of those that share a vector, one is used.
         patterns: Candidates, such as "gl-", "-mp", or "-str-" for any position.
-        length: Without patterns, words are grouped by this many segments.
-        side: "prefix" or "suffix".
+        length: Without patterns, words are grouped by this many segments. By default, 2.
+        side: Where those segments stand: "prefix", the default, or "suffix".
         by: Group by this column instead.
+        within: A random group matches the real one in these columns. "auto" is length and part of
+            speech, less the one that `by` is. None holds nothing.
+        bands: How many bands of equal size a numeric column is cut into. By default, ten.
+        unit: A column of related words, such as "root". Each root then counts once.
+        center: Whether the lexicon's mean direction is taken out of the vectors.
         min_words: Smaller groups are not tested.
         permutations: Random groups. By default 9,999, or 100 for each group if that is more.
         alpha: The false discovery rate.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
+
+    Returns:
+        A result whose `table` has each group's `cohesion`, its `excess` over the random groups'
+        mean, `z`, `pvalue`, `qvalue`, `significant` and typical `examples`.
+
+    Example:
+        >>> import systematicity as sy
+        >>> table = sy.cohesion(sy.example(), ["gl-", "sl-"], seed=0).table
+        >>> table.significant.tolist()
+        [True, True]
     """
-    check_lexicon(lexicon)
-    lexicon, seed = lexicon.distinct(), choose_seed(seed)
-    lexicon.require_words(3, "Testing cohesion")
+    if patterns is not None:
+        refuse_together("patterns", "The patterns are the groups.", by=by, length=length, side=side)
+    design, seed = (
+        Design.of(lexicon, within=within, bands=bands, unit=unit, by=by),
+        choose_seed(seed),
+    )
+    words = design.words
+    words.require_words(3, "Testing cohesion")
+    origin = design.check_shuffles()
     min_words = check_count("min_words", min_words, 2, MOST_WORDS)
     _groups.check_level(alpha)
     if patterns is None:
-        groups = _groups.grouped(lexicon, length, side, by)
+        groups, _ = _groups.grouped(design, length, side)
     else:
         groups = _groups.by_patterns(
-            lexicon, patterns.split(",") if isinstance(patterns, str) else patterns
+            words, patterns.split(",") if isinstance(patterns, str) else patterns
         )
     large = {label: rows for label, rows in groups.items() if len(rows) >= min_words}
-    permutations = _groups.permutations_for(len(large), permutations)
+    shuffling = Shuffling(_groups.permutations_for(len(large), permutations), seed, design.strata)
+    units = unit_vectors(centred(words.vectors) if center else words.vectors)
     with resources("Cohesion", threads, progress) as granted:
-        table = cohesion_table(lexicon, large, permutations, seed, granted)
+        table = cohesion_table(words, units, large, shuffling, granted)
+    notes = unrivalled_notes(table)
+    if by is not None and notes and table["z"].isna().all():
+        raise InputError(notes[0])
     if patterns is not None:
         # The user's own candidates keep their rows, even those too rare to test.
         counts = pd.DataFrame(
@@ -116,44 +159,54 @@ def cohesion(
         ).astype({"group": str})
         table = counts.merge(table.drop(columns="count"), how="left").fillna({"examples": ""})
     table.insert(len(table.columns) - 1, "significant", table["qvalue"] <= alpha)
-    total, n = unit_vectors(lexicon.vectors).sum(axis=0), len(lexicon)
+    total, n = units.sum(axis=0), len(words)
     return CohesionResult(
         table=table.sort_values(["pvalue", "z"], ascending=[True, False], ignore_index=True),
         tested=len(large),
         too_small=len(groups) - len(large),
         baseline=float(total @ total - n) / (n * (n - 1)),
+        center=bool(center),
         n=n,
-        permutations=permutations,
+        permutations=shuffling.permutations,
         alpha=alpha,
         seed=seed,
-        origin=lexicon.origin,
+        origin=origin.noting(notes),
+        **design.settings,
     )
 
 
 def cohesion_table(
-    lexicon: Lexicon, groups: _groups.Groups, permutations: int, seed: int, granted: Resources
+    words: Lexicon, units: Floats, groups: _groups.Groups, shuffling: Shuffling, granted: Resources
 ) -> pd.DataFrame:
-    units = unit_vectors(lexicon.vectors).astype(np.float64, copy=False)
-    if units.shape[1] == 1:
-        units = np.hstack([units, 0 * units])
-    nulls = random_sums(units, list(map(len, groups.values())), permutations, seed, granted)
-    records = []
-    for label, rows in groups.items():
+    """A row for each group, in their order. `units` are the words' vectors, of unit length."""
+    labels, members, records = list(groups), list(groups.values()), {}
+    for place, null in random_sums(units, members, shuffling, granted):
+        rows = members[place]
         size, total = len(rows), units[rows].sum(axis=0)
         # The squared length of a sum of k unit vectors is k plus twice their pairwise cosines.
-        scores = (np.r_[total @ total, nulls[size]] - size) / (size * (size - 1))
-        spread = scores[1:].std()
-        z = (scores[0] - scores[1:].mean()) / spread if spread > 1e-12 else np.nan
-        typical = _groups.examples(lexicon, rows, units[rows] @ total)
-        records.append((label, size, scores[0], z, pvalue(scores, "greater", scale=1.0), typical))
-    kinds = {
-        "group": str,
-        "count": int,
-        "cohesion": float,
-        "z": float,
-        "pvalue": float,
-        "examples": str,
-    }
-    table = pd.DataFrame(records, columns=list(kinds)).astype(kinds)
-    table.insert(5, "qvalue", qvalues(table["pvalue"]))
+        scores = (np.r_[total @ total, null] - size) / (size * (size - 1))
+        excess, spread = scores[0] - scores[1:].mean(), scores[1:].std()
+        records[place] = (
+            labels[place],
+            size,
+            scores[0],
+            excess,
+            excess / spread if spread > 1e-12 else np.nan,
+            pvalue(scores, "greater", scale=1.0),
+            _groups.examples(words, rows, units[rows] @ total),
+        )
+    ordered = [records[place] for place in range(len(groups))]
+    table = pd.DataFrame(ordered, columns=list(COLUMNS)).astype(COLUMNS)
+    table.insert(len(COLUMNS) - 1, "qvalue", qvalues(table["pvalue"]))
     return table
+
+
+def unrivalled_notes(table: pd.DataFrame) -> list[str]:
+    """Names the groups whose random groups were all the same."""
+    unrivalled = table["group"][table["z"].isna()]
+    if not len(unrivalled):
+        return []
+    return [
+        f"No random group differed from {sample(unrivalled)}, so there was nothing to test "
+        "cohesion against. A group needs other words in its strata: hold less with within."
+    ]

@@ -1,102 +1,160 @@
-"""Chooses the words and the two distances that a Mantel analysis compares."""
+"""Chooses the two distances that a Mantel analysis compares."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from .._arrays import number_labels
-from .._options import Distance
+from .._errors import InputError, check_choice, refuse_together
+from .._options import Distance, MantelProtocol, Within
 from .._resources import Resources
+from .._result import Summary
 from .._sources import Meanings, Source
-from .._types import Indices
+from .._types import Indices, Reals
 from ..lexicon._costs import EditCosts, check_longest
+from ..lexicon._design import Design, FromDesign
 from ..lexicon._forms import Encoded, encode
-from ..lexicon._lexicon import SYNONYM, Lexicon, check_lexicon
+from ..lexicon._lexicon import Lexicon
+from ..lexicon._meanings import centred
 from ..lexicon._metric import Metric
-from ..lexicon._origin import FromLexicon
+from ..lexicon._origin import Origin
+from ..stats._mantel import ConstantDistancesError
 
 LEAST_TO_LEARN = 100
 #: Learning holds every pair of its words, and aligns them all at each step.
 MOST_FITTED = 2000
+MEANINGS = "meaning distances"
 
 
-@dataclass(frozen=True)
+def design_under(
+    protocol: MantelProtocol,
+    lexicon: Lexicon,
+    within: Within,
+    bands: int | None,
+    unit: str | None,
+    by: str | None = None,
+) -> Design:
+    check_choice("protocol", protocol, get_args(MantelProtocol))
+    if protocol == "default":
+        return Design.of(lexicon, within=within, bands=bands, unit=unit, by=by)
+    refuse_together(
+        'protocol="paper"',
+        "Kutuzov's test has no controls. To keep them and not centre, pass center=False "
+        "(--no-center) in its place.",
+        within=None if isinstance(within, str) and within == "auto" else within,
+        unit=unit,
+    )
+    return Design.of(lexicon, within=None, bands=bands, by=by, first_listed=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Comparison:
-    #: One word for each distinct vector, less any that the costs were fitted on.
-    lexicon: Lexicon
-    #: Their rows in the lexicon that was given.
-    rows: Indices
+    #: Any words that the costs were fitted on do not count.
+    design: Design
     encoded: Encoded
     metric: Metric
+    vectors: Reals
     clip: bool
+    center: bool
+    origin: Origin
 
     @classmethod
     def plan(
         cls,
-        given: Lexicon,
+        design: Design,
         distance: Distance | EditCosts,
         clip: bool,
+        center: bool,
         seed: int,
         granted: Resources,
         least: int = 3,
     ) -> Comparison:
-        check_lexicon(given)
-        is_distinct = given.is_distinct()
-        lexicon, rows = given.select(is_distinct, SYNONYM), np.flatnonzero(is_distinct)
         if distance == "learned":
-            from ._learned import learn_costs
-
-            lexicon.require_words(LEAST_TO_LEARN, "Learning edit costs")
-            check_longest(lexicon.lengths.max())
-            # Homophones stay together, and the split does not look at the meanings.
-            forms = number_labels(map(tuple, lexicon.forms))
-            draws = np.random.default_rng(seed).random(len(lexicon))[forms]
-            fitted = draws <= np.sort(draws)[min(len(lexicon) // 2, MOST_FITTED) - 1]
-            metric = Metric("learned", learn_costs(lexicon.select(fitted, "held out"), granted))
-            lexicon, rows = lexicon.select(~fitted, "used to learn the costs"), rows[~fitted]
-            encoded = encode(lexicon.forms)
+            design, metric = _learn_on_half(design, seed, granted)
+            encoded = encode(design.words.forms)
         else:
-            encoded = encode(lexicon.forms)
+            encoded = encode(design.words.forms)
             metric = Metric.of(distance, encoded.alphabet)
-        lexicon.require_words(least, "A correlation of distances")
+        words = design.words
+        words.require_words(least, "A correlation of distances")
         notes = list(metric.notes())
-        if metric.name == "features" and lexicon.origin.units in ("letters", "symbols"):
-            notes.append(f"The forms' {lexicon.origin.units} were read as IPA.")
-        lexicon.origin = lexicon.origin.noting(notes)
-        return cls(lexicon, rows, encoded, metric, bool(clip))
+        if metric.name == "features" and words.origin.units in ("letters", "symbols"):
+            notes.append(f"The forms' {words.origin.units} were read as IPA.")
+        return cls(
+            design=design,
+            encoded=encoded,
+            metric=metric,
+            origin=design.check_shuffles().noting(notes),
+            vectors=centred(words.vectors) if center else words.vectors,
+            clip=bool(clip),
+            center=bool(center),
+        )
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The fields that a result records."""
-        return {
+        """The fields of `FromComparison`."""
+        return self.design.settings | {
             "distance": self.metric.name,
             "costs": self.metric.costs,
             "clip": self.clip,
-            "origin": self.lexicon.origin,
+            "center": self.center,
+            "origin": self.origin,
         }
 
     def sources(self, rows: Indices | None = None) -> dict[str, Source]:
         """Named as messages name them. The forms come first, since they are cheaper to permute."""
-        forms, vectors = self.encoded, self.lexicon.vectors
+        forms, vectors = self.encoded, self.vectors
         if rows is not None:
-            forms, vectors = encode([self.lexicon.forms[row] for row in rows]), vectors[rows]
-        return {
-            "form distances": self.metric.source(forms),
-            "meaning distances": Meanings(vectors, self.clip),
-        }
+            forms, vectors = encode([self.design.words.forms[row] for row in rows]), vectors[rows]
+        return {"form distances": self.metric.source(forms), MEANINGS: Meanings(vectors, self.clip)}
+
+    @contextmanager
+    def explaining_clip(self) -> Iterator[None]:
+        """A few centred vectors often have only negative cosines."""
+        try:
+            yield
+        except ConstantDistancesError as error:
+            if self.clip and MEANINGS in str(error):
+                raise InputError(
+                    f"{error} Negative cosines count as zero, unless clip=False (--no-clip)."
+                ) from None
+            raise
+
+
+def _learn_on_half(design: Design, seed: int, granted: Resources) -> tuple[Design, Metric]:
+    from ._learned import learn_costs
+
+    words = design.words
+    words.require_words(LEAST_TO_LEARN, "Learning edit costs")
+    check_longest(words.lengths.max())
+    # Homophones stay together, and the split does not look at the meanings.
+    forms = number_labels(map(tuple, words.forms))
+    draws = np.random.default_rng(seed).random(len(words))[forms]
+    fitted = draws <= np.sort(draws)[min(len(words) // 2, MOST_FITTED) - 1]
+    metric = Metric("learned", learn_costs(words.select(fitted, "held out"), granted))
+    return design.without(design.rows[fitted], "used to learn the costs"), metric
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class FromComparison(FromLexicon):
+class FromComparison(FromDesign):
     """The part of a result that describes its distances."""
 
     distance: str
     #: The edit costs, unless every edit cost 1.
     costs: EditCosts | None
     clip: bool
+    center: bool
+
+    def comparison_summary(self) -> Summary:
+        meaning = "1 − max(cosine, 0)" if self.clip else "1 − cosine"
+        vectors = "centred" if self.center else "uncentred"
+        distances = ("distances", f"{self.distance} against {meaning} of {vectors} vectors")
+        return [*self.design_summary(), distances, *self.origin.summary()]
 
 
 def learning_share(distance: object) -> float:

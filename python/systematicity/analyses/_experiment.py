@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, get_args
 import numpy as np
 
 from .._arrays import number_labels
-from .._errors import InputError, check_choice, require_extra, sample
+from .._errors import InputError, check_choice, refuse_together, require_extra, sample
 from .._options import Protocol
 from .._resources import Resources
 from .._types import Indices, Mask, Reals
+from ..lexicon._design import Design
 from ..lexicon._forms import encode
-from ..lexicon._lexicon import Lexicon, check_lexicon
+from ..lexicon._lexicon import Lexicon
 from ..lexicon._meanings import first_with_vector, unit_vectors
 from ..neural._folds import FOLDS, deal, linked_groups, rotating_splits
 from ..neural._job import Corpus, Job, Projection, Split
@@ -32,11 +33,6 @@ LONGEST_FORM = 200
 RESERVED_PARTS = 2
 
 
-def part_of_speech(lexicon: Lexicon) -> str | None:
-    """The column to control for, if the lexicon has more than one part of speech."""
-    return "pos" if lexicon.pos is not None and lexicon.classes("pos").any() else None
-
-
 def choose_device(name: str) -> torch.device:
     require_extra("neural", "Training language models", "torch")
     from ..neural import _train
@@ -46,7 +42,8 @@ def choose_device(name: str) -> torch.device:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Experiment:
-    lexicon: Lexicon
+    #: Its classes are those of `given`.
+    design: Design
     given: str | None
     protocol: Protocol
     seed: int
@@ -66,16 +63,19 @@ class Experiment:
         protocol: Protocol,
         seed: int,
         reserve: bool = False,
+        unit: str | None = None,
     ) -> Experiment:
-        check_lexicon(lexicon)
-        check_choice("protocol", protocol, get_args(Protocol))
-        _check_size(lexicon, given)
-        groups = _groups(lexicon, protocol)
+        check_protocol(protocol, unit)
+        if given == "auto" or not isinstance(given, str | None):
+            raise InputError(f"given takes the name of one column, not {given!r}.")
+        design = Design.of(lexicon, within=given, unit=unit)
+        _check_size(design)
+        groups = _groups(design, protocol)
         parts = FOLDS + RESERVED_PARTS * reserve
         folds = deal(groups, parts, np.random.default_rng([2, seed]))
         recipe = PAPER if protocol == "paper" else default_recipe(len(lexicon))
         return cls(
-            lexicon=lexicon,
+            design=design,
             given=given,
             protocol=protocol,
             seed=seed,
@@ -83,6 +83,10 @@ class Experiment:
             folds=folds,
             recipes=(replace(recipe, components=0), recipe),
         )
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.design.lexicon
 
     @property
     def scored(self) -> Mask:
@@ -93,9 +97,9 @@ class Experiment:
         encoded = encode([form[:: -1 if self.backwards else 1] for form in self.lexicon.forms])
         return Corpus.of(encoded.symbols, encoded.offsets)
 
-    @cached_property
+    @property
     def classes(self) -> Indices | None:
-        return None if self.given is None else self.lexicon.classes(self.given)
+        return None if self.given is None else self.design.classes
 
     @cached_property
     def _vectors(self) -> Reals:
@@ -137,7 +141,14 @@ class Experiment:
         return Job(self.corpus, split, recipe, (number, self.seed), meanings, self.classes)
 
 
-def _check_size(lexicon: Lexicon, given: str | None) -> None:
+def check_protocol(protocol: Protocol, unit: str | None) -> None:
+    check_choice("protocol", protocol, get_args(Protocol))
+    if protocol != "default":
+        refuse_together(f'protocol="{protocol}"', "The paper's folds go by concept.", unit=unit)
+
+
+def _check_size(design: Design) -> None:
+    lexicon = design.lexicon
     lexicon.require_words(LEAST_WORDS, "Estimating information")
     lengths = lexicon.lengths
     if lengths.max() > LONGEST_FORM:
@@ -150,17 +161,19 @@ def _check_size(lexicon: Lexicon, given: str | None) -> None:
             f"The forms have {symbols:,} distinct segments. The limit is {MOST_SYMBOLS:,}."
         )
     most = min(MOST_CLASSES, len(lexicon) // 5)
-    if given is not None and (count := lexicon.classes(given).max() + 1) > most:
+    if (count := design.classes.max() + 1) > most:
         raise InputError(
-            f"given takes a column of at most {most} categories, but {given!r} has {count:,}."
+            f"given takes a column of at most {most} categories, but {design.within[0]!r} has "
+            f"{count:,}."
         )
 
 
-def _groups(lexicon: Lexicon, protocol: Protocol) -> Indices:
-    concepts = lexicon.concepts
+def _groups(design: Design, protocol: Protocol) -> Indices:
+    lexicon, concepts = design.lexicon, design.lexicon.concepts
     links = [np.arange(len(lexicon)) if concepts is None else number_labels(concepts)]
     if protocol == "default":
         links += [number_labels(map(tuple, lexicon.forms)), first_with_vector(lexicon.vectors)]
+        links.append(design.units)
     groups = linked_groups(links)
     sizes = np.bincount(groups)
     if len(sizes) < LEAST_GROUPS or sizes.max() > len(lexicon) / 2:
@@ -174,6 +187,6 @@ def _groups(lexicon: Lexicon, protocol: Protocol) -> Indices:
 def _largest_group(lexicon: Lexicon, groups: Indices) -> str:
     members = np.flatnonzero(groups == np.bincount(groups).argmax())
     return (
-        f"{len(members):,} of the {len(lexicon):,} words are linked by shared forms, concepts or "
-        f"vectors ({sample(lexicon.words[row] for row in members)})"
+        f"{len(members):,} of the {len(lexicon):,} words are linked by shared forms, concepts, "
+        f"vectors or units ({sample(lexicon.words[row] for row in members)})"
     )

@@ -7,9 +7,10 @@ from typing import get_args
 
 import numpy as np
 
-from .._errors import InputError, check_choice, check_count
+from .._errors import InputError, check_choice, check_count, refuse_together
 from .._options import Side
 from .._types import Floats, Form, Indices
+from ..lexicon._design import Design
 from ..lexicon._forms import MOST_SEGMENTS, composed, spelled
 from ..lexicon._ipa import Segmenter
 from ..lexicon._lexicon import Lexicon
@@ -32,14 +33,13 @@ def by_affix(forms: Sequence[Form], length: int, side: Side) -> Groups:
     return {label.format(glue.join(affix)): np.array(members) for affix, members in rows.items()}
 
 
-def grouped(lexicon: Lexicon, length: int, side: Side, by: str | None) -> Groups:
-    if by is None:
-        return by_affix(lexicon.forms, length, side)
-    rows = defaultdict(list)
-    for row, value in enumerate(lexicon.column(by)):
-        if value == value and value not in (None, ""):
-            rows[str(value)].append(row)
-    return {label: np.array(members) for label, members in rows.items()}
+def grouped(design: Design, length: int | None, side: Side | None) -> tuple[Groups, str | None]:
+    """The groups among the words that count, and the affix that they share, if they do."""
+    if design.grouping is None:
+        length, side = 2 if length is None else length, "prefix" if side is None else side
+        return by_affix(design.words.forms, length, side), f"{side} of {length}"
+    refuse_together("by", "Words are grouped by a column or by an affix.", length=length, side=side)
+    return design.grouping.groups(design.rows), None
 
 
 def by_patterns(lexicon: Lexicon, patterns: Iterable[str]) -> Groups:

@@ -57,6 +57,7 @@ class InformationResult(Result, FromLexicon):
     groups: int
     permutations: int
     given: str | None
+    unit: str | None
     protocol: Protocol
     tuned: bool
     recipes: tuple[Recipe, Recipe]
@@ -103,7 +104,8 @@ class InformationResult(Result, FromLexicon):
                 ("shuffled", f"{refits}; excess {self.excess:.4f}, p = {number(self.null_pvalue)}")
             )
         models = f"{self.protocol} protocol, {'tuned' if self.tuned else 'untuned'}"
-        rows += [("n", f"{self.n:,} words in {self.groups:,} groups"), ("models", models)]
+        linked = f", with each {self.unit} in one" if self.unit else ""
+        rows += [("n", f"{self.n:,} words in {self.groups:,} groups{linked}"), ("models", models)]
         return rows + self.origin.summary()
 
     def plot(self) -> Figure:
@@ -118,6 +120,7 @@ def information(
     lexicon: Lexicon,
     *,
     given: str | None = None,
+    unit: str | None = None,
     protocol: Protocol = "default",
     null_refits: int = 0,
     tune: bool | int = False,
@@ -131,7 +134,8 @@ def information(
 
     Args:
         lexicon: At least 100 words.
-        given: A categorical column, such as "pos", that both models are told.
+        given: A column, such as "pos", that both models are told. Numbers are cut into ten bands.
+        unit: A column of related words, such as "root". Each group stays in one fold.
         protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
         null_refits: Refits on shuffled meanings, for a permutation test: 0, or at least 19.
         tune: True for 50 rounds of search, or their number. A sixth of the words go unscored.
@@ -140,12 +144,22 @@ def information(
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
+
+    Returns:
+        `mutual_information` in bits per phone, with its `interval` and `pvalue`; the `entropy` and
+        `conditional_entropy` that it is the difference of; and a `table` of each word's bits.
+
+    Example:
+        >>> import systematicity as sy
+        >>> result = sy.information(sy.example().sampled(100, seed=0), given="pos", seed=0)
+        >>> result.n, result.given
+        (100, 'pos')
     """
     permutations = check_test(permutations)
     if null_refits:
         check_count("null_refits", null_refits, LEAST_REFITS, 9999)
     rounds = TUNING_ROUNDS if tune is True else check_count("tune", tune or 0, 0, 1000)
-    experiment = Experiment.plan(lexicon, given, protocol, choose_seed(seed), reserve=rounds > 0)
+    experiment = Experiment.plan(lexicon, given, protocol, choose_seed(seed), rounds > 0, unit)
     chosen = choose_device(device)
     with resources("Training", threads, progress) as granted:
         if rounds:
@@ -203,6 +217,7 @@ def summarize(fit: Fit, permutations: int, threads: int | None) -> InformationRe
         groups=len(totals),
         permutations=flips.permutations,
         given=experiment.given,
+        unit=experiment.design.unit,
         protocol=experiment.protocol,
         tuned=not scored.all(),
         recipes=experiment.recipes,

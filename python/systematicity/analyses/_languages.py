@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from .. import _core
 from .._errors import InputError, require_extra
-from .._options import Protocol
+from .._options import Protocol, Within
 from .._resources import MOST_THREADS, Resources
+from ..lexicon._design import part_of_speech
 from ..lexicon._lexicon import Lexicon
-from ._experiment import Experiment, choose_device, part_of_speech
+from ._experiment import Experiment, choose_device
 from ._fit import Fit, fit_models
 from ._information import summarize
 from ._mantel import mantel
@@ -34,6 +35,9 @@ class Settings:
     protocol: Protocol
     permutations: int
     seed: int
+    within: Within = "auto"
+    unit: str | None = None
+    center: bool = True
 
 
 def measure(
@@ -42,13 +46,19 @@ def measure(
     """Trains these languages together. One that fails does not stop the others."""
     outcomes: Outcomes = {}
     plans: dict[str, list[Experiment]] = {}
+    tests: dict[str, Row] = {}
     for name, lexicon in lexicons.items():
         try:
             conditions = dict.fromkeys([None, part_of_speech(lexicon)])
-            plans[name] = [
-                Experiment.plan(lexicon, given, settings.protocol, settings.seed)
+            planned = [
+                Experiment.plan(
+                    lexicon, given, settings.protocol, settings.seed, unit=settings.unit
+                )
                 for given in conditions
             ]
+            # Before the training, so that a column which is missing costs no time.
+            tests[name] = _mantel_columns(lexicon, settings, threads)
+            plans[name] = planned
         except InputError as error:
             outcomes[name] = str(error)
     try:
@@ -58,25 +68,40 @@ def measure(
         return outcomes | dict.fromkeys(plans, f"Training failed: {error!r}")
     for name, own in plans.items():
         try:
-            outcomes[name] = _row([next(fits) for _ in own], settings, threads)
+            outcomes[name] = _row([next(fits) for _ in own], tests[name], settings, threads)
         except InputError as error:
             outcomes[name] = str(error)
     return outcomes
 
 
-def _row(fits: list[Fit], settings: Settings, threads: int | None) -> Row:
+def _mantel_columns(lexicon: Lexicon, settings: Settings, threads: int | None) -> Row:
+    test = mantel(
+        lexicon,
+        within=settings.within,
+        unit=settings.unit,
+        center=settings.center,
+        seed=settings.seed,
+        threads=threads,
+    )
+    return {
+        "mantel_within": ", ".join(map(test.described, test.within)),
+        "mantel_statistic": test.statistic,
+        "mantel_excess": test.excess,
+        "mantel_low": test.excess_interval[0],
+        "mantel_high": test.excess_interval[1],
+        "mantel_pvalue": test.pvalue,
+        "note": " ".join(note for note in test.origin.notes if note not in lexicon.origin.notes),
+    }
+
+
+def _row(fits: list[Fit], test: Row, settings: Settings, threads: int | None) -> Row:
     experiment = fits[0].experiment
     row: Row = {"n": len(experiment.lexicon)}
     for suffix, fit in zip(("", "_given_pos"), fits, strict=False):
         result = summarize(fit, settings.permutations, threads)
         row |= {name + suffix: getattr(result, name) for name in MEASURES}
         row[f"low{suffix}"], row[f"high{suffix}"] = result.interval
-    test = mantel(experiment.lexicon, seed=settings.seed, threads=threads)
-    return row | {
-        "mantel_statistic": test.statistic,
-        "mantel_pvalue": test.pvalue,
-        "note": " ".join(experiment.notes()),
-    }
+    return row | test | {"note": " ".join([*experiment.notes(), test["note"]]).strip()}
 
 
 def measure_all(

@@ -13,7 +13,7 @@ from .._types import Floats
 from ..lexicon._costs import EditCosts, with_gap
 from ..lexicon._forms import encode
 from ..lexicon._lexicon import Lexicon
-from ..lexicon._meanings import unit_vectors
+from ..lexicon._meanings import centred
 
 STEPS = 25
 #: The standard deviation of the prior that holds rare edits near the average cost.
@@ -46,8 +46,7 @@ class Regression:
     def __init__(self, lexicon: Lexicon, threads: int | None) -> None:
         self.encoded, self.granted = encode(lexicon.forms), Resources(threads)
         self.symbols = with_gap(self.encoded.alphabet)
-        units = unit_vectors(lexicon.vectors)
-        self.targets = units - units.mean(axis=0)
+        self.targets = centred(lexicon.vectors)
         variances = np.linalg.svdvals(self.targets) ** 2
         # Correlated dimensions are worth fewer independent observations.
         self.observations = len(lexicon) * float(variances.sum() ** 2 / (variances**2).sum())

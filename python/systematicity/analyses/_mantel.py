@@ -1,11 +1,10 @@
-"""Do words that sound alike mean alike? Kutuzov's (2017) Mantel test."""
+"""Do words that sound alike mean alike? Kutuzov's (2017) Mantel test, with controls."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from .._options import Alternative, Distance, Method
+from .._options import Alternative, Distance, MantelProtocol, Method, Within
 from .._resources import choose_seed, resources
-from .._result import Summary, number
+from .._result import Summary, number, with_interval
 from .._sources import Shuffling
 from .._types import Progress
 from ..lexicon._costs import EditCosts
@@ -13,43 +12,53 @@ from ..lexicon._lexicon import Lexicon
 from ..stats._jackknife import Jackknife
 from ..stats._mantel import MantelResult, run_mantel
 from ..stats._permutation import check_test
-from ._comparison import Comparison, FromComparison, learning_share
-from ._strata import strata_of
+from ._comparison import Comparison, FromComparison, design_under, learning_share
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class LexiconMantelResult(MantelResult, FromComparison):
+    """The effect is `excess`: the correlation `statistic`, less the `null_mean` that the controls
+    alone would give. `excess_interval` and `interval` are 95% jackknife intervals for the excess
+    and for the correlation, with words as the sample."""
+
     title = "Mantel test of form against meaning"
 
-    #: A 95% jackknife interval for the statistic, with words as the sample.
+    excess_interval: tuple[float, float]
     interval: tuple[float, float]
-    within: tuple[str, ...]
-    #: The columns of `within` that were cut into bands, and into how many.
-    bands: dict[str, int]
+    protocol: MantelProtocol
 
     def summary(self) -> Summary:
-        (label, value), *rest = super().summary()
-        meaning = "1 − max(cosine, 0)" if self.clip else "1 − cosine"
-        low, high = map(number, self.interval)
-        rows = [(label, f"{value} (95% interval {low} to {high})"), *rest]
-        held = [
-            f"{self.bands[name]} bands of {name}" if name in self.bands else name
-            for name in self.within
+        return [
+            ("excess", with_interval(self.excess, self.excess_interval)),
+            (self.label(), with_interval(self.statistic, self.interval)),
+            ("controls explain", self._explained()),
+            *self.test_summary(),
+            self.size_summary(),
+            *self.comparison_summary(),
         ]
-        rows += [("within", ", ".join(held))] * bool(held)
-        return [*rows, ("distances", f"{self.distance} against {meaning}"), *self.origin.summary()]
+
+    def _explained(self) -> str:
+        if self.strata == 1:
+            return "nothing"
+        explained = number(self.null_mean)
+        if 0 < self.null_mean < self.statistic:
+            explained += f", or {self.null_mean / self.statistic:.0%} of the correlation"
+        return f"{explained} ({self.strata:,} strata)"
 
 
 def mantel(
     lexicon: Lexicon,
     *,
+    within: Within = "auto",
+    bands: int | None = None,
+    unit: str | None = None,
+    center: bool = True,
+    protocol: MantelProtocol = "default",
     method: Method = "spearman",
     distance: Distance | EditCosts = "levenshtein",
     clip: bool = True,
     permutations: int = 9999,
     alternative: Alternative = "greater",
-    within: str | Sequence[str] | None = None,
-    bands: int = 10,
     seed: int | None = None,
     threads: int | None = None,
     progress: Progress = False,
@@ -57,42 +66,56 @@ def mantel(
     """Test the correlation between form distance and meaning distance, over all pairs of words.
 
     Args:
-        lexicon: The words. Of those that share a vector, the first is used.
+        lexicon: The words. Of those that share a vector, one is used.
+        within: Meanings trade only among words alike in these columns. "auto" is length, and part
+            of speech where there is one. None holds nothing.
+        bands: How many bands of equal size a numeric column is cut into. By default, ten.
+        unit: A column of related words, such as "root". Each group counts once.
+        center: Whether the lexicon's mean direction is taken out of the vectors.
+        protocol: "paper" is Kutuzov's test exactly, with no centring and no controls.
         method: "spearman" or "pearson".
         distance: "levenshtein"; "normalized" by the longer form's length; "features"; "learned" on
             half of the words and tested on the rest; or your own `EditCosts`.
         clip: Whether negative cosines count as zero.
         permutations: The size of the null distribution.
         alternative: "greater", "less" or "two-sided".
-        within: Columns, such as "length" or "pos". Meanings trade only among words alike in all.
-        bands: How many bands of equal size a numeric column of `within` is cut into.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
+
+    Returns:
+        The effect beyond the controls as `excess`, with `excess_interval`, `pvalue` and `z`. The
+        correlation itself is `statistic`, of which the controls explain `null_mean`.
+
+    Example:
+        >>> import systematicity as sy
+        >>> result = sy.mantel(sy.example(), permutations=999, seed=0)
+        >>> result.within, round(result.excess, 3), result.pvalue
+        (('length', 'pos'), 0.005, 0.001)
     """
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
-    names, share = (
-        (within,) if isinstance(within, str) else tuple(within or ()),
-        learning_share(distance),
-    )
+    design, share = design_under(protocol, lexicon, within, bands, unit), learning_share(distance)
+    center = center and protocol != "paper"
     with resources("Mantel test", threads, progress) as granted:
-        comparison = Comparison.plan(lexicon, distance, clip, seed, granted.part(0, share))
-        strata, banded = strata_of(comparison.lexicon, names, bands)
-        shuffling = Shuffling(permutations, seed, strata)
-        result, sums = run_mantel(
-            comparison.sources(),
-            len(comparison.rows),
-            method,
-            alternative,
-            shuffling,
-            granted.part(share, 1),
-            item_sums=True,
-        )
+        comparison = Comparison.plan(design, distance, clip, center, seed, granted.part(0, share))
+        with comparison.explaining_clip():
+            result, sums = run_mantel(
+                comparison.sources(),
+                len(comparison.design.rows),
+                method,
+                alternative,
+                Shuffling(permutations, seed, comparison.design.strata),
+                granted.part(share, 1),
+                item_sums=True,
+            )
     assert sums is not None
+    jackknife = Jackknife.of(sums)
+    interval = jackknife.interval(ranks=method == "spearman")
+    null_mean = jackknife.null_mean if result.strata > 1 else 0.0
     return LexiconMantelResult(
-        **vars(result),
-        interval=Jackknife.of(sums).interval(method == "spearman"),
-        within=names,
-        bands=dict.fromkeys(banded, bands),
+        **vars(replace(result, null_mean=null_mean, excess=result.statistic - null_mean)),
+        excess_interval=jackknife.excess_interval() if result.strata > 1 else interval,
+        interval=interval,
+        protocol=protocol,
         **comparison.settings,
     )

@@ -10,7 +10,8 @@ import pandas as pd
 
 from .._result import INTERNAL
 from .._types import Floats
-from ..lexicon._lexicon import Lexicon
+from ..lexicon._design import Design
+from ..lexicon._meanings import centred
 from ._distances import edit_distances, semantic_distances
 
 if TYPE_CHECKING:
@@ -30,10 +31,12 @@ class Profile:
     meaning_distances: Floats = field(metadata=INTERNAL)
 
     @classmethod
-    def of(cls, lexicon: Lexicon, seed: int, threads: int | None) -> Profile:
-        lexicon = lexicon.distinct().sampled(MOST_WORDS, seed)
+    def of(cls, design: Design, center: bool, seed: int, threads: int | None) -> Profile:
+        lexicon = design.words.sampled(MOST_WORDS, seed)
         edits = edit_distances(lexicon.forms, threads=threads)
-        meanings = semantic_distances(lexicon.vectors, threads=threads)
+        meanings = semantic_distances(
+            centred(lexicon.vectors) if center else lexicon.vectors, threads=threads
+        )
         pairs = np.bincount(edits)
         seen = np.flatnonzero(pairs)
         means = np.bincount(edits, meanings)[seen] / pairs[seen]

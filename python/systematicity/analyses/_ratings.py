@@ -82,10 +82,9 @@ def compare_ratings(
     if not isinstance(result, PhonesthemeResult):
         raise InputError("compare_ratings takes a result of phonesthemes, then the ratings.")
     permutations, seed = check_test(permutations), choose_seed(seed)
-    by_word, experiment = read_ratings(ratings, column), result.fit.experiment
-    lexicon = experiment.lexicon
+    by_word, lexicon = read_ratings(ratings, column), result.fit.experiment.lexicon
     values = np.array([by_word.get(word.lower(), np.nan) for word in lexicon.words])
-    rows = np.flatnonzero(np.isfinite(values) & experiment.scored & lexicon.is_distinct())
+    rows = result.counted[np.isfinite(values[result.counted])]
     if len(rows) < LEAST_RATED:
         raise InputError(
             f"Only {len(rows)} words have a rating. Words: {sample(lexicon.words)}. Rated: "

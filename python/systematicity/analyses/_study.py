@@ -13,9 +13,10 @@ import pandas as pd
 from .._errors import InputError, MissingExtraError
 from .._resources import choose_seed
 from .._result import INTERNAL, Result, Summary
-from ..lexicon._lexicon import Lexicon, check_lexicon
+from ..lexicon._design import Design, part_of_speech
+from ..lexicon._lexicon import Lexicon
 from ..lexicon._origin import FromLexicon
-from ._experiment import choose_device, part_of_speech
+from ._experiment import choose_device
 from ._information import InformationResult, information
 from ._local import LocalMantelResult, local_mantel
 from ._mantel import LexiconMantelResult, mantel
@@ -49,25 +50,26 @@ class Study(Result, FromLexicon):
 
     @property
     def table(self) -> pd.DataFrame:
-        """The Mantel test, and what each control leaves of it."""
-        tests = {"no control": self.mantel} | self.controls
+        """The Mantel test, and what each further control leaves of its excess."""
+        tests = {"main test": self.mantel} | self.controls
         rows = [
-            (
-                name,
-                test.n,
-                test.statistic,
-                test.excess if test.within else test.statistic,
-                test.z,
-                test.pvalue,
-            )
+            {
+                "control": name,
+                "words": test.n,
+                "within": ", ".join(map(test.described, test.within)),
+                "statistic": test.statistic,
+                "effect": test.excess,
+                "low": test.excess_interval[0],
+                "high": test.excess_interval[1],
+                "z": test.z,
+                "pvalue": test.pvalue,
+            }
             for name, test in tests.items()
         ]
-        return pd.DataFrame(
-            rows, columns=["control", "words", "statistic", "effect", "z", "pvalue"]
-        )
+        return pd.DataFrame(rows)
 
     def summary(self) -> Summary:
-        rows = self.mantel.summary()[:1]
+        rows = self.mantel.summary()[:2]
         rows += [fit.summary()[2] for fit in (self.information, self.information_given_pos) if fit]
         rows += [("phonesthemes", self.phonesthemes.summary()[0][1])] if self.phonesthemes else []
         return rows + [("skipped", f"{name}: {reason}") for name, reason in self.skipped.items()]
@@ -80,13 +82,15 @@ class Study(Result, FromLexicon):
 
         return plots.bars(
             dict(zip(self.table["control"], self.table["effect"], strict=True)),
-            "Spearman's ρ above its mean under the control",
+            "Spearman's ρ beyond the controls",
         )
 
 
 def analyze(
     lexicon: Lexicon,
     *,
+    unit: str | None = None,
+    center: bool = True,
     permutations: int = 9999,
     device: str = "auto",
     seed: int | None = None,
@@ -94,12 +98,31 @@ def analyze(
     progress: bool = False,
     on_result: Callable[[Result], object] | None = None,
 ) -> Study:
-    """Run every analysis at its defaults. `on_result` gets each main result once it is ready.
+    """Run every analysis at its defaults.
 
-    `permutations` is for the Mantel tests. Pass the study to `write_report` for its files.
+    Args:
+        lexicon: The words.
+        unit: A column of related words, such as "root". Each group counts once, and stays in one
+            fold.
+        center: Whether the lexicon's mean direction is taken out before cosines are taken.
+        permutations: The size of each Mantel test's null distribution.
+        device: As for `information`.
+        seed: Repeats a run. When None, one is drawn and recorded.
+        threads: By default, every core.
+        progress: True for a bar.
+        on_result: A function that gets each main result once it is ready.
+
+    Returns:
+        A study, for `write_report`. Its parts are `mantel`, its further `controls`, `local`,
+        `information`, `information_given_pos`, `phonesthemes` and `words`.
+
+    Example:
+        >>> import systematicity as sy
+        >>> study = sy.analyze(sy.example().sampled(60, seed=0), seed=0)
+        >>> list(study.controls)
+        ['within frequency bands', 'without compounds']
     """
-    check_lexicon(lexicon)
-    seed = choose_seed(seed)
+    design, seed = Design.of(lexicon, unit=unit), choose_seed(seed)
     running: dict[str, Any] = {"threads": threads, "progress": progress}
     skipped: dict[str, str] = {}
     # A mistaken device should stop the study before it starts, but a missing extra should not.
@@ -117,15 +140,16 @@ def analyze(
             on_result(result)
         return result
 
-    main = mantel(lexicon, permutations=permutations, seed=seed, **running)
+    test = partial(mantel, unit=unit, center=center, permutations=permutations, seed=seed)
+    main = test(lexicon, **running)
     if on_result:
         on_result(main)
     tried = {
-        name: attempt(name, control, False)
-        for name, control in _controls(lexicon, permutations, seed).items()
+        name: attempt(name, partial(test, words, within=within), False)
+        for name, (words, within) in _controls(lexicon, main.within).items()
     }
-    local = attempt("groups", partial(local_mantel, lexicon, seed=seed))
-    estimate = partial(information, lexicon, device=device, seed=seed)
+    local = attempt("groups", partial(local_mantel, lexicon, unit=unit, center=center, seed=seed))
+    estimate = partial(information, lexicon, unit=unit, device=device, seed=seed)
     plain, given = attempt("information and phonesthemes", estimate), part_of_speech(lexicon)
     controlled = (
         attempt("information given part of speech", partial(estimate, given=given))
@@ -138,15 +162,16 @@ def analyze(
         if fit
         else None
     )
+    scores = partial(word_scores, lexicon, fit=plain, unit=unit, center=center, seed=seed)
     return Study(
         mantel=main,
         controls={name: result for name, result in tried.items() if result},
-        profile=Profile.of(lexicon, seed, threads),
+        profile=Profile.of(design, center, seed, threads),
         local=local,
         information=plain,
         information_given_pos=controlled,
         phonesthemes=found,
-        words=attempt("word scores", partial(word_scores, lexicon, fit=plain, seed=seed), False),
+        words=attempt("word scores", scores, False),
         skipped=skipped,
         seed=seed,
         lexicon=lexicon,
@@ -155,20 +180,12 @@ def analyze(
 
 
 def _controls(
-    lexicon: Lexicon, permutations: int, seed: int
-) -> dict[str, Callable[..., LexiconMantelResult]]:
+    lexicon: Lexicon, held: tuple[str, ...]
+) -> dict[str, tuple[Lexicon, tuple[str, ...]]]:
+    """The words and strata of each further control. All hold what the main test holds."""
     frequency = next(
         (name for name in lexicon.columns if "freq" in name.lower() or name == "zipf"), None
     )
-    columns = {
-        "lengths": "length",
-        "parts of speech": part_of_speech(lexicon),
-        "frequency bands": frequency,
-    }
-    strata = {f"within {label}": [name] for label, name in columns.items() if name}
-    if len(strata) > 1:
-        strata["within all of these"] = [name for name in columns.values() if name]
-    test = partial(mantel, permutations=permutations, seed=seed)
+    controls = {"within frequency bands": (lexicon, (*held, frequency))} if frequency else {}
     simple = lexicon.filter(single_words=True, drop_compounds=True)
-    controls = {name: partial(test, lexicon, within=within) for name, within in strata.items()}
-    return controls | {"without compounds": partial(test, simple)}
+    return controls | {"without compounds": (simple, held)}

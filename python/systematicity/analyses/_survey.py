@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from .._errors import InputError, check_choice, check_count, sample
-from .._options import Protocol
+from .._errors import InputError, check_count, refuse_together, sample
+from .._options import Protocol, Within
 from .._resources import choose_seed, resources
 from .._result import Result, Summary, number
 from .._types import FilePath, Floats, Progress
@@ -19,7 +19,7 @@ from ..lexicon._origin import Origin
 from ..stats import qvalues
 from ..stats._permutation import check_test
 from ..stats._sign_flip import doubled_upper_tail
-from ._experiment import LEAST_WORDS
+from ._experiment import LEAST_WORDS, check_protocol
 from ._groups import check_level
 from ._languages import Outcomes, Settings, measure_all
 from ._saved import save_row, saved_path, saved_row
@@ -56,6 +56,9 @@ class SurveyResult(Result):
     origins: dict[str, Origin]
     checksums: dict[str, str]
     protocol: Protocol
+    within: Within
+    unit: str | None
+    center: bool
     words: int | None
     permutations: int
     alpha: float
@@ -83,13 +86,19 @@ class SurveyResult(Result):
                 ),
                 ("", f"overall p = {number(part.pvalue)} over languages{families}"),
             ]
-        rows += [("models", f"{self.protocol} protocol, seed {self.seed}")]
+        found = int((self.table["mantel_qvalue"] <= self.alpha).sum())
+        excess = number(float(self.table["mantel_excess"].mean()))
+        rows += [
+            ("Mantel test", f"{found} of {len(self.table)} languages; mean excess {excess}"),
+            ("within", "; ".join(self.table["mantel_within"].unique()) or "nothing is held"),
+            ("models", f"{self.protocol} protocol, seed {self.seed}"),
+        ]
         rows += [row for row in next(iter(self.origins.values())).summary() if row[0] == "form"]
         return rows + [("failed", f"{name}: {reason}") for name, reason in self.failed.items()]
 
     def preview(self) -> pd.DataFrame:
-        shown = ["language", "n", "entropy", "mutual_information", "qvalue", "mantel_statistic"]
-        return self.table[shown].head(120)
+        shown = ["language", "n", "entropy", "mutual_information", "qvalue"]
+        return self.table[[*shown, "mantel_excess", "mantel_qvalue"]].head(120)
 
     def plot(self) -> Figure:
         from .. import plots
@@ -128,6 +137,9 @@ def survey(
     exclude: Iterable[str] = (),
     equalize: bool | int = False,
     protocol: Protocol = "default",
+    within: Within = "auto",
+    unit: str | None = None,
+    center: bool = True,
     permutations: int = 100_000,
     alpha: float = 0.05,
     device: str = "auto",
@@ -136,7 +148,7 @@ def survey(
     threads: int | None = None,
     progress: Progress = False,
 ) -> SurveyResult:
-    """Estimate mutual information, with and without part of speech, and ρ, for each language.
+    """Estimate mutual information, with and without part of speech, and the Mantel excess.
 
     Args:
         lexicons: By language, as `read_lexicons` gives them.
@@ -145,6 +157,9 @@ def survey(
         exclude: Languages to leave out.
         equalize: Sample each language down to this many words, or for True to the smallest's.
         protocol: As for `information`.
+        within: What the Mantel test holds, as for `mantel`.
+        unit: A column of related words, as for `mantel` and `information`.
+        center: Whether the Mantel test centres each language's vectors.
         permutations: The number of sign flips.
         alpha: The false discovery rate across languages.
         device: As for `information`.
@@ -152,10 +167,24 @@ def survey(
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
+
+    Returns:
+        A result with a row of `table` for each language, the tests across languages in `overall`,
+        and the reasons in `failed` for any language that has no row.
+
+    Example:
+        >>> import systematicity as sy
+        >>> result = sy.survey({"English": sy.example().sampled(100, seed=0)}, seed=0)
+        >>> result.table.mantel_within.tolist()
+        ['length, pos']
     """
-    check_choice("protocol", protocol, get_args(Protocol))
+    check_protocol(protocol, unit)
+    if scheduler is not None:
+        refuse_together("scheduler", "Each of its workers uses one thread.", threads=threads)
     check_level(alpha)
-    settings = Settings(protocol, check_test(permutations), choose_seed(seed))
+    settings = Settings(
+        protocol, check_test(permutations), choose_seed(seed), within, unit, bool(center)
+    )
     chosen, words = _choose(lexicons, exclude, equalize, settings.seed)
     checksums = {name: lexicon.checksum() for name, lexicon in chosen.items()}
     paths = (
@@ -227,7 +256,7 @@ def _choose(
         raise InputError("No language is left to survey.")
     for lexicon in chosen.values():
         check_lexicon(lexicon)
-    if not equalize:
+    if equalize is False or equalize is None:
         return chosen, None
     smallest = min(
         (size for size in map(len, chosen.values()) if size >= LEAST_WORDS), default=LEAST_WORDS

@@ -4,7 +4,7 @@ from typing import Any
 
 import systematicity as sy
 
-from ._shared import RUNNING, Input, Running
+from ._shared import COUNTING, RUNNING, Counting, Input, Running
 
 
 def analyze(
@@ -13,6 +13,7 @@ def analyze(
     *,
     source: Input,
     out: Path,
+    controls: Counting = COUNTING,
     permutations: int = 9999,
     device: str = "auto",
     running: Running = RUNNING,
@@ -25,7 +26,7 @@ def analyze(
         permutations: The size of each Mantel test's null distribution.
         device: auto, cpu, cuda or another device of PyTorch.
     """
-    options = {"permutations": permutations, "device": device}
+    options = controls.keywords() | {"permutations": permutations, "device": device}
     _run(
         source.read(lexicon),
         out,

@@ -7,7 +7,7 @@ from cyclopts import Parameter
 import systematicity as sy
 
 from ._local import GROUPING, Grouping
-from ._shared import RUNNING, Input, Running
+from ._shared import CONTROLS, RUNNING, Controls, Input, Running
 
 
 def cohesion(
@@ -17,6 +17,7 @@ def cohesion(
     source: Input,
     patterns: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     grouping: Grouping = GROUPING,
+    controls: Controls = CONTROLS,
     running: Running = RUNNING,
 ) -> None:
     """Test whether words that share a sequence are close in meaning.
@@ -25,6 +26,5 @@ def cohesion(
         lexicon: The word list.
         patterns: Candidates with commas between them, such as gl-,-mp,-str-.
     """
-    running.show(
-        sy.cohesion(source.read(lexicon), patterns, **asdict(grouping), **running.keywords())
-    )
+    options = asdict(grouping) | controls.keywords() | running.keywords()
+    running.show(sy.cohesion(source.read(lexicon), patterns, **options))

@@ -12,6 +12,7 @@ def information(
     *,
     source: Input,
     given: str | None = None,
+    unit: str | None = None,
     protocol: Protocol = "default",
     null_refits: int = 0,
     tune: bool = False,
@@ -23,7 +24,8 @@ def information(
 
     Args:
         lexicon: The word list.
-        given: A categorical column, such as pos, that both models are told.
+        given: A column, such as pos, that both models are told.
+        unit: A column of related words, such as root. Each group stays in one fold.
         protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
         null_refits: Refit this often (at least 19) on shuffled meanings.
         tune: Search 50 rounds for each model's settings.
@@ -33,6 +35,7 @@ def information(
     result = sy.information(
         source.read(lexicon),
         given=given,
+        unit=unit,
         protocol=protocol,
         null_refits=null_refits,
         tune=tune,

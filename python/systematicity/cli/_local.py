@@ -5,17 +5,17 @@ from cyclopts import Parameter
 
 import systematicity as sy
 
-from .._options import Side
-from ._shared import MEASURE, RUNNING, Input, Measure, Running
+from .._options import MantelProtocol, Side
+from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
 
 
 @Parameter(name="*", group="Groups")
 @dataclass(frozen=True, kw_only=True)
 class Grouping:
-    length: int = 2
-    "Group words by this many segments."
-    side: Side = "prefix"
-    "The end of the word that they come from."
+    length: int | None = None
+    "Group words by this many segments. By default, 2."
+    side: Side | None = None
+    "The end of the word that they come from. By default, prefix."
     by: str | None = None
     "Group by this column instead."
     min_words: int = 3
@@ -35,6 +35,8 @@ def local(
     *,
     source: Input,
     grouping: Grouping = GROUPING,
+    controls: Controls = CONTROLS,
+    protocol: MantelProtocol = "default",
     measure: Measure = MEASURE,
     groupings: int = 99,
     running: Running = RUNNING,
@@ -43,7 +45,9 @@ def local(
 
     Args:
         lexicon: The word list.
-        groupings: How often random groups of the same sizes are drawn.
+        protocol: "paper" is Kutuzov's test exactly, with no centring and no controls.
+        groupings: How often random groups are drawn for comparison.
     """
-    options = asdict(grouping) | measure.keywords() | running.keywords()
-    running.show(sy.local_mantel(source.read(lexicon), groupings=groupings, **options))
+    options = asdict(grouping) | controls.keywords() | measure.keywords() | running.keywords()
+    words = source.read(lexicon)
+    running.show(sy.local_mantel(words, protocol=protocol, groupings=groupings, **options))

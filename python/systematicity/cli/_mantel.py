@@ -2,8 +2,8 @@ from pathlib import Path
 
 import systematicity as sy
 
-from .._options import Alternative
-from ._shared import MEASURE, RUNNING, Input, Measure, Running
+from .._options import Alternative, MantelProtocol
+from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
 
 
 def mantel(
@@ -11,11 +11,11 @@ def mantel(
     /,
     *,
     source: Input,
+    controls: Controls = CONTROLS,
+    protocol: MantelProtocol = "default",
     measure: Measure = MEASURE,
     permutations: int = 9999,
     alternative: Alternative = "greater",
-    within: str | None = None,
-    bands: int = 10,
     plot_costs: Path | None = None,
     running: Running = RUNNING,
 ) -> None:
@@ -23,10 +23,9 @@ def mantel(
 
     Args:
         lexicon: The word list.
+        protocol: "paper" is Kutuzov's test exactly, with no centring and no controls.
         permutations: The size of the null distribution.
         alternative: The tail that is tested.
-        within: Shuffle only within these columns, such as length,pos.
-        bands: How many bands a numeric column of --within is cut into.
         plot_costs: Draw the edit costs in this new file, such as costs.svg.
     """
     from .._files import refuse_existing
@@ -35,10 +34,8 @@ def mantel(
         raise sy.InputError("A Mantel test has no table. Use --json for the whole result.")
     if plot_costs:
         refuse_existing(plot_costs)
-        if measure.costs is None and measure.distance in ("levenshtein", "normalized"):
-            raise sy.InputError(
-                f"Every {measure.distance} edit costs 1, so there is nothing to draw."
-            )
+        if measure.costs is None and measure.distance not in ("features", "learned"):
+            raise sy.InputError("Every edit of this distance costs 1, so there is nothing to draw.")
         if plot_costs.suffix not in (".svg", ".pdf", ".png"):
             raise sy.InputError(f"{plot_costs} must end in .svg, .pdf or .png.")
     result = sy.mantel(
@@ -46,8 +43,8 @@ def mantel(
         **measure.keywords(),
         permutations=permutations,
         alternative=alternative,
-        within=None if within is None else [name.strip() for name in within.split(",")],
-        bands=bands,
+        protocol=protocol,
+        **controls.keywords(),
         **running.keywords(),
     )
     running.show(result)

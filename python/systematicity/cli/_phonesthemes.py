@@ -15,6 +15,7 @@ def phonesthemes(
     *,
     source: Input,
     given: str = "auto",
+    unit: str | None = None,
     lengths: Annotated[tuple[int, ...], Parameter(consume_multiple=True)] = (2, 3),
     sides: Annotated[tuple[Side, ...], Parameter(consume_multiple=True)] = ("prefix", "suffix"),
     min_words: int = 21,
@@ -30,6 +31,7 @@ def phonesthemes(
     Args:
         lexicon: The word list.
         given: A column to control for. "auto" is part of speech, and an empty name is nothing.
+        unit: A column of related words, such as root. Each group counts once.
         lengths: The affixes' lengths in segments.
         sides: Where the affixes stand.
         min_words: Rarer affixes are not tested.
@@ -41,11 +43,14 @@ def phonesthemes(
     """
     from ..lexicon._ratings import read_ratings
 
+    if ratings is None and ratings_column is not None:
+        raise sy.InputError("--ratings-column names a column of --ratings, which is not given.")
     # Read before the training, so that a mistake in the file costs no time.
     rated = None if ratings is None else read_ratings(ratings, ratings_column)
     result = sy.phonesthemes(
         source.read(lexicon),
         given=given or None,
+        unit=unit,
         lengths=lengths,
         sides=sides,
         min_words=min_words,

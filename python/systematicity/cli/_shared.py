@@ -10,6 +10,7 @@ from cyclopts import Parameter
 
 import systematicity as sy
 
+from .._errors import refuse_together
 from .._options import Distance, Method, ReadOptions
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class Filters:
     single_words: bool = False
     "Leave out words with a space or a hyphen."
     drop_compounds: bool = False
-    "Leave out forms that contain another entry."
+    "Leave out words that are made of other entries."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,16 +66,54 @@ class Input(WordList):
 class Measure:
     method: Method = "spearman"
     "The correlation."
-    distance: Distance = "levenshtein"
-    "How forms are compared."
+    distance: Distance | None = None
+    "How forms are compared. By default, levenshtein."
     clip: Annotated[bool, Parameter(negative="--no-clip")] = True
     "Count negative cosines as zero."
     costs: Path | None = None
     "Your own edit costs, in place of --distance: a table with columns from, to and cost."
 
+    def __post_init__(self) -> None:
+        if self.costs:
+            refuse_together("--costs", "The costs are the distance.", distance=self.distance)
+
     def keywords(self) -> dict[str, Any]:
-        distance = self.distance if self.costs is None else sy.EditCosts.of(self.costs)
+        distance = sy.EditCosts.of(self.costs) if self.costs else self.distance or "levenshtein"
         return {"method": self.method, "distance": distance, "clip": self.clip}
+
+
+@Parameter(name="*", group="Controls")
+@dataclass(frozen=True, kw_only=True)
+class Counting:
+    unit: str | None = None
+    "A column of related words, such as root. Each group counts once."
+    no_center: bool = False
+    "Leave the lexicon's mean direction in the vectors."
+
+    def keywords(self) -> dict[str, Any]:
+        return {"unit": self.unit, "center": not self.no_center}
+
+
+@Parameter(name="*", group="Controls")
+@dataclass(frozen=True, kw_only=True)
+class Holding(Counting):
+    within: str = "auto"
+    "Shuffle only within these columns, such as auto,frequency. auto is length and pos. Or none."
+
+    def keywords(self) -> dict[str, Any]:
+        names = [name.strip() for name in self.within.split(",")]
+        within = None if names == ["none"] else names[0] if len(names) == 1 else names
+        return super().keywords() | {"within": within}
+
+
+@Parameter(name="*", group="Controls")
+@dataclass(frozen=True, kw_only=True)
+class Controls(Holding):
+    bands: int | None = None
+    "How many bands a numeric column is cut into. By default, ten."
+
+    def keywords(self) -> dict[str, Any]:
+        return super().keywords() | {"bands": self.bands}
 
 
 @Parameter(name="*", group="Running")
@@ -117,4 +156,5 @@ class Running:
                 write_new_table(getattr(result, name), path)
 
 
+COUNTING, HOLDING, CONTROLS = Counting(), Holding(), Controls()
 MEASURE, RUNNING = Measure(), Running()

@@ -6,8 +6,9 @@ from cyclopts import Parameter
 
 import systematicity as sy
 
+from .._errors import refuse_together
 from .._options import Protocol
-from ._shared import RUNNING, Running, WordList
+from ._shared import HOLDING, RUNNING, Holding, Running, WordList
 
 
 def survey(
@@ -21,6 +22,7 @@ def survey(
     equalize: bool = False,
     words: int | None = None,
     protocol: Protocol = "default",
+    controls: Holding = HOLDING,
     permutations: int = 100_000,
     alpha: float = 0.05,
     device: str = "auto",
@@ -44,6 +46,8 @@ def survey(
     """
     from ..report._write import check_folder
 
+    if equalize:
+        refuse_together("--equalize", "Each sets the languages' size.", words=words)
     check_folder(out)
     chosen, excluded = (
         [name.strip() for name in names.split(",")] if names else None
@@ -52,7 +56,8 @@ def survey(
     lexicons = sy.read_lexicons(word_list, source.vectors, languages=chosen, **source.reading())
     options: dict[str, Any] = {
         "exclude": excluded or (),
-        "equalize": words or equalize,
+        "equalize": equalize if words is None else words,
+        **controls.keywords(),
         "protocol": protocol,
         "permutations": permutations,
         "alpha": alpha,

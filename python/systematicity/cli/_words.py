@@ -2,7 +2,7 @@ from pathlib import Path
 
 import systematicity as sy
 
-from ._shared import MEASURE, RUNNING, Input, Measure, Running
+from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
 
 
 def words(
@@ -10,13 +10,14 @@ def words(
     /,
     *,
     source: Input,
+    controls: Controls = CONTROLS,
     measure: Measure = MEASURE,
     fit: bool = False,
     given: str | None = None,
-    device: str = "auto",
+    device: str | None = None,
     running: Running = RUNNING,
 ) -> None:
-    """Score each word's contribution to the correlation.
+    """Score each word's part in the Mantel test's excess.
 
     Args:
         lexicon: The word list.
@@ -24,6 +25,13 @@ def words(
         given: With --fit, a column such as pos that both models are told.
         device: With --fit: auto, cpu, cuda or another device of PyTorch.
     """
+    if not fit and (given is not None or device is not None):
+        raise sy.InputError("--given and --device are for the language models, so they need --fit.")
     read, keywords = source.read(lexicon), running.keywords()
-    models = sy.information(read, given=given, device=device, **keywords) if fit else None
-    running.show(sy.word_scores(read, fit=models, **measure.keywords(), **keywords))
+    models = None
+    if fit:
+        models = sy.information(
+            read, given=given, unit=controls.unit, device=device or "auto", **keywords
+        )
+    options = controls.keywords() | measure.keywords() | keywords
+    running.show(sy.word_scores(read, fit=models, **options))

@@ -6,15 +6,21 @@ from ._lexicon import Lexicon
 from ._read import read_lexicon
 
 DATA = Path(__file__).parent / "data"
-CAVEAT = "These demonstration vectors are BERT's, and know something of spelling."
+WORDS, VECTORS = DATA / "english.tsv", DATA / "english-word2vec.bin.gz"
 
 
 def example(form: str | None = None) -> Lexicon:
-    """About 3,000 frequent English words, with phones, part of speech, frequency and vectors.
+    """The bundled lexicon: about 3,000 frequent English words, monomorphemic by a rule of thumb.
 
-    They are monomorphemic by a rule of thumb. The vectors are rows of a subword model, BERT, which
-    suits a demonstration better than a paper. `form="word"` compares spellings in place of phones.
+    Args:
+        form: "word" compares spellings in place of phones.
+
+    Returns:
+        A lexicon with phones, `pos`, `frequency`, and Google News word2vec vectors.
+
+    Example:
+        >>> import systematicity as sy
+        >>> len(sy.example())
+        2978
     """
-    lexicon = read_lexicon(DATA / "english.tsv", vectors=DATA / "english-bert.bin", form=form)
-    lexicon.origin = lexicon.origin.noting([CAVEAT])
-    return lexicon
+    return read_lexicon(WORDS, vectors=VECTORS, form=form)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._errors import InputError
-from .._types import Mask
+from .._types import Form, Mask
 from ._forms import composed, spelled
 from ._ipa import folded
 
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 #: Shorter entries turn up inside other forms by chance.
 SHORTEST_PART = 3
+#: What a compound may have between its parts, as German's -s-, and after them, as an ending.
+LONGEST_LINK, LONGEST_ENDING = 1, 2
 
 
 def without_endings(lexicon: Lexicon, endings: str | Iterable[str]) -> Mask:
@@ -57,18 +59,28 @@ def single(lexicon: Lexicon) -> Mask:
 
 
 def simple(lexicon: Lexicon) -> Mask:
-    """True for forms that contain no other entry."""
-    entries = set(lexicon.forms)
-    sizes = sorted({len(form) for form in entries if len(form) >= SHORTEST_PART})
-    return np.array(
-        [
-            not any(
-                form[start : start + size] in entries
-                for size in sizes
-                if size < len(form)
-                for start in range(len(form) - size + 1)
-            )
-            for form in lexicon.forms
-        ],
-        bool,
-    )
+    """False for words that are made of other entries, in form or in spelling."""
+    spellings = [word.lower() for word in lexicon.words]
+    compound = _compounds(lexicon.forms, set(lexicon.forms))
+    if tuple(spellings) != lexicon.forms:
+        # A part often sounds different in a compound, as man does in postman.
+        compound |= _compounds(spellings, {word for word in spellings if word.isalpha()})
+    return ~compound
+
+
+def _compounds(forms: Sequence[Form], entries: set[Form]) -> Mask:
+    sizes = sorted({len(entry) for entry in entries if len(entry) >= SHORTEST_PART})
+
+    def is_compound(form: Form) -> bool:
+        starts = {0}
+        for start in range(len(form) - SHORTEST_PART + 1):
+            if start not in starts:
+                continue
+            for end in (start + size for size in sizes if start + size <= len(form)):
+                if form[start:end] in entries:
+                    if start and len(form) - end <= LONGEST_ENDING:
+                        return True
+                    starts.update(range(end, end + LONGEST_LINK + 1))
+        return False
+
+    return np.fromiter(map(is_compound, forms), bool, len(forms))

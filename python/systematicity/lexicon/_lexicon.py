@@ -19,16 +19,17 @@ from . import _filters
 from ._conditions import meeting
 from ._forms import as_forms, spelled
 from ._meanings import as_vectors, first_with_vector, has_direction
-from ._names import column_name
+from ._names import column_name, is_missing
 from ._notation import divide_if_segmented
 from ._origin import Origin
+from ._representatives import lot, representatives
 from ._syllables import count_syllables
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_WORDS = 5_000_000
-SYNONYM = "sharing an earlier word's vector"
+SYNONYM = "sharing another word's vector"
 
 
 class Lexicon:
@@ -146,7 +147,7 @@ class Lexicon:
             exclude_endings: Endings of the spelling or the form.
             script: A Unicode script, such as "Cyrillic", for every letter of the spelling.
             single_words: Leave out words with a space or a hyphen.
-            drop_compounds: Leave out forms that contain another of three or more segments.
+            drop_compounds: Leave out words that are made of other entries, as sunflower is.
         """
         tests = {}
         if where is not None:
@@ -162,16 +163,13 @@ class Lexicon:
         if single_words:
             tests["of several words"] = _filters.single(self)
         if drop_compounds:
-            tests["containing another entry"] = _filters.simple(self)
-        filtered, remaining = self, np.ones(len(self), bool)
-        for reason, keep in tests.items():
-            filtered = filtered.select(keep[remaining], reason)
-            remaining &= keep
-        return filtered
+            tests["made of other entries"] = _filters.simple(self)
+        return self.select_all(tests)
 
     def classes(self, name: str) -> Indices:
         """A column's values as numbers from 0. Missing values are one class."""
-        return number_labels(self.column(name))
+        values = self.column(name).tolist()
+        return number_labels(None if is_missing(value) else value for value in values)
 
     def select(self, keep: Mask, reason: str) -> Lexicon:
         """The words where `keep` is true. The others join `left_out`, with `reason`."""
@@ -179,13 +177,29 @@ class Lexicon:
         selected._keep(np.asarray(keep, dtype=bool), reason)
         return selected
 
+    def select_all(self, tests: Mapping[str, Mask]) -> Lexicon:
+        """The words that pass every test. The others are left out for the first that they fail."""
+        selected, remaining = self, np.ones(len(self), bool)
+        for reason, keep in tests.items():
+            selected = selected.select(keep[remaining], reason)
+            remaining &= keep
+        return selected
+
     def distinct(self) -> Lexicon:
-        """The first word listed for each distinct vector, since synonyms are not independent."""
+        """One word for each distinct vector, since synonyms are not independent."""
         return self.select(self.is_distinct(), SYNONYM)
 
     def is_distinct(self) -> Mask:
-        is_first: Mask = first_with_vector(self.vectors) == np.arange(len(self))
-        return is_first
+        is_chosen: Mask = self.representatives() == np.arange(len(self))
+        return is_chosen
+
+    def representatives(self) -> Indices:
+        """For each word, the row that stands for its vector.
+
+        Among the keys that share the vector, a fixed lot chooses one. Its first word stands.
+        """
+        keys = self.words if self.concepts is None else self.concepts
+        return representatives(first_with_vector(self.vectors), lambda row: lot(keys[row]))
 
     def sampled(self, count: int, seed: int) -> Lexicon:
         """At most `count` words, drawn at random."""
@@ -203,10 +217,12 @@ class Lexicon:
     def shuffle_meanings(
         self, seed: int | np.random.Generator, strata: Indices | None = None
     ) -> Indices:
-        """For each word, the row whose vector it takes. A vector's stratum is its first word's."""
+        """For each word, the row whose vector it takes. A vector's stratum is that of its word."""
         first = first_with_vector(self.vectors)
         owners = np.unique(first)
-        labels = np.zeros(len(owners), np.intp) if strata is None else strata[owners]
+        labels = np.zeros(len(owners), np.intp)
+        if strata is not None:
+            labels = strata[self.representatives()[owners]]
         draws = np.random.default_rng(seed).random(len(owners))
         donor = np.empty(len(self), np.intp)
         donor[owners[np.argsort(labels, kind="stable")]] = owners[np.lexsort((draws, labels))]

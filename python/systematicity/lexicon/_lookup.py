@@ -10,7 +10,7 @@ from .._files import unprotect, write_new_table
 from .._options import ReadOptions
 from ._keys import PLUS, Attempt, Match, Matcher, Plan, attempts, wanted_keys
 from ._names import CONCEPT, GLOSS
-from .vectors._found import Vectors
+from .vectors._found import Vectors, untagged
 from .vectors._open import open_vectors
 from .wordlists._plain import read_table
 from .wordlists._table import Table
@@ -25,6 +25,18 @@ class Lookup:
     vectors: Vectors
     #: Whether the words themselves were looked up, and not their meanings in another language.
     by_word: bool
+
+    def is_circular(self, words: Sequence[str], rows: Sequence[int]) -> bool:
+        """Whether most of these rows got their own spelling's vector, from a source that knows
+        spelling. English words do, even by way of their glosses."""
+        if not self.vectors.subwords:
+            return False
+        found = [row for row in rows if self.matches[row].keys]
+        spelled_alike = sum(
+            words[row].lower() in (untagged(key)[0].lower() for key in self.matches[row].keys)
+            for row in found
+        )
+        return self.by_word or spelled_alike > len(found) / 2
 
     def check_coverage(self, rows: Sequence[int], source: str, least: float) -> None:
         found = sum(bool(self.matches[row].keys) for row in rows)

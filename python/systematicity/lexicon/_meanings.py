@@ -5,9 +5,14 @@ from numpy.typing import ArrayLike
 
 from .._arrays import as_reals
 from .._errors import InputError
-from .._types import Indices, Mask, Reals
+from .._types import Floats, Indices, Mask, Reals
 
 MOST_DIMENSIONS = 65_536
+#: Differences between unit vectors that float32, or a text file's six decimals, can make.
+ROUNDING = 1e-5
+#: Vectors whose directions vary by less than this share of their lengths' variation differ only in
+#: length. That catches ratings which were spread over several columns and then rounded.
+LEAST_TURN = 1e-2
 
 
 def as_vectors(vectors: ArrayLike) -> Reals:
@@ -42,7 +47,52 @@ def first_with_vector(vectors: Reals) -> Indices:
     return first
 
 
-def unit_vectors(vectors: Reals) -> Reals:
-    scaled = vectors / np.abs(vectors).max(axis=1, keepdims=True).astype(np.float64)
-    units: Reals = scaled / np.linalg.norm(scaled, axis=1, keepdims=True)
+def unit_vectors(vectors: Reals) -> Floats:
+    units: Floats = vectors / np.abs(vectors).max(axis=1, keepdims=True).astype(np.float64)
+    units /= np.linalg.norm(units, axis=1, keepdims=True)
     return units
+
+
+def centred(vectors: Reals) -> Floats:
+    """Unit vectors less their mean. The direction that all share tracks frequency, not meaning."""
+    units = unit_vectors(vectors)
+    units -= units.mean(axis=0)
+    return units
+
+
+def check_varied(vectors: Reals) -> None:
+    """Refuses vectors whose cosines are all the same, since only rounding would be tested."""
+    count, width = vectors.shape
+    if count < 3:
+        return
+    remedy = "Ratings and other single numbers are not meaning vectors."
+    if width == 1:
+        raise InputError(f"The vectors have one dimension, so every cosine is 1 or −1. {remedy}")
+    # The first few rows clear nearly every lexicon.
+    if _lie_on_a_line(vectors[:16]) and _lie_on_a_line(vectors):
+        raise InputError(
+            "The vectors all point along one line, so their cosines differ from 1 or −1 only by "
+            f"rounding. {remedy}"
+        )
+    if count <= width + 1 and _are_equidistant(vectors[:16]) and _are_equidistant(vectors):
+        raise InputError(
+            "All meaning distances are equal, or differ only by rounding, so there is nothing to "
+            "test."
+        )
+
+
+def _lie_on_a_line(vectors: Reals) -> bool:
+    units = unit_vectors(vectors)
+    units *= np.sign(units @ units[0])[:, None]
+    sizes = np.abs(vectors).max(axis=1).astype(np.float64)
+    sizes /= sizes.max()
+    turn = np.sqrt(((units - units[0]) ** 2).sum(axis=1).mean())
+    return bool(turn <= ROUNDING + LEAST_TURN * min(sizes.std() / sizes.mean(), 1))
+
+
+def _are_equidistant(vectors: Reals) -> bool:
+    offsets = centred(vectors)
+    squares = np.einsum("ij,ij->i", offsets, offsets)
+    distances = squares[:, None] + squares - 2 * offsets @ offsets.T
+    between = distances[np.triu_indices(len(vectors), 1)]
+    return bool(np.ptp(between) <= ROUNDING * between.mean())

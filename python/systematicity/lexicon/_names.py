@@ -33,5 +33,12 @@ def column_name(text: object) -> str:
     return re.sub(r"[\W_]+", "_", str(text).casefold()).strip("_")
 
 
+def is_missing(value: object) -> bool:
+    """Whether a column has no value for a word."""
+    if isinstance(value, str):
+        return not value or value in NO_ENTRY
+    return bool(value != value)
+
+
 def is_ipa(name: str) -> bool:
     return name in IPA or "ipa" in name.split("_")

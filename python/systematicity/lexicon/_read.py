@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 import numpy as np
 
-from .._errors import InputError, check_choice, sample
+from .._errors import InputError, check_choice, refuse_together, sample
 from .._options import Notation, ReadOptions
 from .._types import Column, FilePath
 from . import _names
@@ -22,12 +22,16 @@ from ._lexicon import Lexicon
 from ._lookup import Lookup, look_up
 from ._notation import first_spelling, parse_forms
 from ._origin import LeftOut, Origin
+from .vectors._open import circular
 from .wordlists._numbers import numeric_or_text
 from .wordlists._open import open_word_list
 from .wordlists._table import Table
 
 if TYPE_CHECKING:
     import pandas as pd
+
+SUBWORDS_NOTE = "These vectors know the words' spelling, which inflates the effect."
+CIRCULAR = "whose vectors are built from their own spelling, which is circular"
 
 
 @contextmanager
@@ -164,10 +168,32 @@ class _Reader:
         # Meanings are shared between languages, but one language's words say nothing of another's.
         for name, rows in spans.items() if lookup.by_word else [("", range(len(words)))]:
             lookup.check_coverage(rows, f"{table.source} {name}".strip(), self.options.min_coverage)
-        return {
+        lexicons = {
             name: self._lexicon(name, table.take(rows), rows, columns, lookup)
             for name, rows in spans.items()
         }
+        self._check_ipa_options(lexicons)
+        self_defined = [name for name, rows in spans.items() if lookup.is_circular(words, rows)]
+        if len(self_defined) == len(lexicons) and not self.options.allow_subwords:
+            raise circular(lookup.vectors)
+        for name in self_defined:
+            lexicon = lexicons[name]
+            if self.options.allow_subwords:
+                lexicon.origin = lexicon.origin.noting([SUBWORDS_NOTE])
+            else:
+                # The file's other languages can still be analysed.
+                lexicons[name] = lexicon.select(np.zeros(len(lexicon), bool), CIRCULAR)
+        return lexicons
+
+    def _check_ipa_options(self, lexicons: dict[str, Lexicon]) -> None:
+        units = {lexicon.origin.units for lexicon in lexicons.values()}
+        if "phones" not in units:
+            refuse_together(
+                f"forms in {' and '.join(sorted(units))}",
+                "If they are IPA, say so with --notation ipa.",
+                drop_tone=self.options.drop_tone or None,
+                keep_stress=self.options.keep_stress or None,
+            )
 
     def _columns(
         self, table: Table, words: Sequence[str], pos: Sequence[str], lookup: Lookup
@@ -213,10 +239,6 @@ class _Reader:
         notes = [*table.notes, *parsed.notes]
         if len(seen) < len(rows):
             notes.append(f"Duplicate rows were counted once ({len(rows) - len(seen):,} dropped).")
-        if lookup.by_word and lookup.vectors.name.startswith("hf:"):
-            notes.append(
-                "A subword model's rows may know the words' spelling, which inflates the effect."
-            )
         counted = (
             {"syllables": np.array(parsed.syllables)[np.array(kept, int) - rows.start]}
             if parsed.syllables

@@ -17,10 +17,10 @@ def null_distribution(null: Floats, observed: float, label: str) -> Figure:
 
 
 def group_correlations(observed: Floats, random: Floats) -> Figure:
-    figure, axes = canvas("Correlation inside a group", "Density")
+    figure, axes = canvas("Correlation inside a group, beyond the controls", "Density")
     edges = np.linspace(-1, 1, 42).tolist()
     for values, color, label in [
-        (random, NEUTRAL, "Random groups of the same sizes"),
+        (random, NEUTRAL, "Random groups of like words"),
         (observed, ACCENT, "The groups"),
     ]:
         if np.isfinite(values).any():

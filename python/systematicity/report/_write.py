@@ -24,7 +24,7 @@ from ._page import page
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 #: Each file's source, as a path of attributes from the result.
 TABLES = {
     Study: {

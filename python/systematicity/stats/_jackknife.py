@@ -1,4 +1,4 @@
-"""What a Mantel correlation would be without each item, from the items' sums."""
+"""A Mantel correlation's excess over its null mean, and what both would be without each item."""
 
 import math
 from dataclasses import dataclass
@@ -10,57 +10,101 @@ from .._types import Floats
 
 @dataclass(frozen=True)
 class Jackknife:
-    """For each item, the sums over its pairs of x, y, x², y², xy, x³ and x²y."""
+    """Each item's sums over its own pairs, of distances x and y that are scaled to correlate.
 
-    sums: Floats
+    The pairs between two strata form a block. Shuffles within strata keep each block's means.
+    """
+
+    #: The sums of x, y, x², y² and xy.
+    moments: Floats
+    xxx: Floats
+    xxy: Floats
+    #: The part of xy that the blocks' means account for.
+    explained: Floats
+    #: How far the null's mean falls when the item is deleted.
+    null_loss: Floats
+    #: The parts of x², y² and xy that the item's own mean in each block accounts for.
+    between_blocks: Floats
 
     @classmethod
     def of(cls, item_sums: Floats) -> "Jackknife":
-        return cls(item_sums.reshape(7, -1))
+        sums = item_sums.reshape(12, -1)
+        return cls(sums[:5], sums[5], sums[6], sums[7], sums[8], sums[9:])
+
+    @property
+    def n(self) -> int:
+        return len(self.explained)
 
     @property
     def statistic(self) -> float:
-        return float(self.sums[4].sum() / 2)
+        return float(self.moments[4].sum() / 2)
 
-    def own(self) -> Floats:
-        """The correlation over each item's own pairs."""
-        return _correlations(self.sums[:5], self.sums.shape[1] - 1)
+    @property
+    def null_mean(self) -> float:
+        """The statistic's mean over every shuffle within strata."""
+        return float(self.explained.sum() / 2)
 
-    def without(self) -> Floats:
-        """The correlation without each item. The other pairs keep their ranks."""
-        sums = self.sums[:5]
-        return _correlations(
-            sums.sum(axis=1, keepdims=True) / 2 - sums, math.comb(sums.shape[1] - 1, 2)
-        )
+    @property
+    def excess(self) -> float:
+        return self.statistic - self.null_mean
+
+    def shares(self) -> Floats:
+        """Each item's half of what its pairs add to the excess. They sum to the excess."""
+        shares: Floats = (self.moments[4] - self.explained) / 2
+        return shares
+
+    def own_correlations(self) -> Floats:
+        """The correlation over each item's own pairs, inside their blocks."""
+        xx, yy, xy = self.moments[2:] - self.between_blocks
+        correlations: Floats = xy / _spread(np.array([xx, yy]), self.moments[2:4])
+        return correlations
+
+    def excess_without(self) -> Floats:
+        """The excess without each item. The other pairs keep their ranks."""
+        return self._without(self.null_mean - self.null_loss)
 
     def interval(self, ranks: bool) -> tuple[float, float]:
-        """A 95% interval. It is undefined where one item holds all the variance."""
-        n = self.sums.shape[1]
-        estimates = self.without() + (self._reranking() if ranks else 0)
-        margin = _student_975(n - 1) * math.sqrt((n - 1) * float(estimates.var()))
-        low, high = np.clip([self.statistic - margin, self.statistic + margin], -1, 1)
-        return float(low), float(high)
+        """A 95% interval for the statistic. It is undefined if one item holds all the variance."""
+        return _interval(self.statistic, self._without(None) + (self._reranking() if ranks else 0))
+
+    def excess_interval(self) -> tuple[float, float]:
+        """The same for the excess. Ranking afresh would move the null's mean as it moves ρ."""
+        return _interval(self.excess, self.excess_without())
+
+    def _without(self, null_sums: Floats | None) -> Floats:
+        """Each deletion's Σxy above `null_sums`, or above its mean without strata, rescaled."""
+        x, y, xx, yy, xy = self.moments.sum(axis=1, keepdims=True) / 2 - self.moments
+        pairs = math.comb(self.n - 1, 2)
+        spread = _spread(np.array([xx - x * x / pairs, yy - y * y / pairs]), np.array([xx, yy]))
+        without: Floats = (xy - (x * y / pairs if null_sums is None else null_sums)) / spread
+        return without
 
     def _reranking(self) -> Floats:
-        """What ranking x afresh would add to each `without`.
+        """What ranking x afresh would add to the correlation without each item.
 
         Removing a pair shifts the ranks above it, which moves ρ by the integral of E[y | x] over
-        them. `without` allows for a straight E[y | x]. This adds its curve, which is large where
+        them. Rescaling allows for a straight E[y | x]. This adds its curve, which is large where
         length drives both distances. 0.8 is the variance of a squared standard uniform.
         """
-        x, cubes, n = self.sums[0], self.sums[5], self.sums.shape[1]
-        pairs = math.comb(n, 2)
-        curvature = float(self.sums[6].sum()) / 2 / 0.8
-        shifts: Floats = curvature * pairs * (pairs * cubes / 3 - x) / math.comb(n - 1, 2)
+        pairs = math.comb(self.n, 2)
+        curvature = float(self.xxy.sum()) / 2 / 0.8
+        integrals = pairs * self.xxx / 3 - self.moments[0]
+        shifts: Floats = curvature * pairs * integrals / math.comb(self.n - 1, 2)
         return shifts
 
 
-def _correlations(sums: Floats, pairs: int) -> Floats:
-    x, y, xx, yy, xy = sums
-    spreads = np.array([xx - x * x / pairs, yy - y * y / pairs])
-    varying = np.where(spreads > 1e-12 * np.array([xx, yy]) + 1e-15, spreads, np.nan)
-    correlations: Floats = (xy - x * y / pairs) / np.sqrt(varying.prod(axis=0))
-    return correlations
+def _spread(centred_squares: Floats, squares: Floats) -> Floats:
+    """The geometric mean of x's and y's centred squares, or NaN where either is only rounding."""
+    varying = np.where(centred_squares > 1e-12 * squares + 1e-15, centred_squares, np.nan)
+    spread: Floats = np.sqrt(varying.prod(axis=0))
+    return spread
+
+
+def _interval(estimate: float, without: Floats) -> tuple[float, float]:
+    freedom = len(without) - 1
+    margin = _student_975(freedom) * math.sqrt(freedom * float(without.var()))
+    low, high = np.clip([estimate - margin, estimate + margin], -1, 1)
+    return float(low), float(high)
 
 
 def _student_975(freedom: int) -> float:

@@ -47,7 +47,10 @@ class MantelResult(PermutationResult):
         if self.strata > 1:
             above = f"{number(self.excess)} above {number(self.null_mean)}"
             rows.insert(1, ("excess", f"{above}, the mean within {self.strata:,} strata"))
-        return [*rows, ("n", f"{self.n:,} ({self.pairs:,} pairs)")]
+        return [*rows, self.size_summary()]
+
+    def size_summary(self) -> tuple[str, str]:
+        return "n", f"{self.n:,} ({self.pairs:,} pairs)"
 
 
 def mantel(
@@ -122,7 +125,7 @@ def run_mantel(
         scores, exact, sums = _core.mantel_scores(listed, ranks, shuffling, item_sums, granted)
     scale = 1.0
     if partial := len(listed) == 3:
-        fixed = _core.item_sums(listed[1:], ranks, granted.part(1, 1))
+        fixed = _core.item_sums(listed[1:], ranks, None, granted.part(1, 1))
         scores, scale = _partial(scores[::2], scores[1::2], Jackknife.of(fixed).statistic)
     scores.clip(-1.0, 1.0, out=scores)
     # The observed score is in this mean, so that it is no different from the others.

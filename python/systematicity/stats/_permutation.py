@@ -88,10 +88,12 @@ class PermutationResult(Result):
         """What the statistic is."""
 
     def summary(self) -> Summary:
+        return [(self.label(), number(self.statistic)), *self.test_summary()]
+
+    def test_summary(self) -> Summary:
         drawn = f"{self.permutations:,} permutations, seed {self.seed}"
         basis = f"exact, all {self.permutations:,} arrangements" if self.exact else drawn
         return [
-            (self.label(), number(self.statistic)),
             ("p", f"{number(self.pvalue)} ({self.alternative}; {basis})"),
             ("z", f"{self.z:.2f}"),
         ]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -15,12 +16,16 @@ from .._errors import InputError
 from .._options import Alternative
 from .._resources import Resources, choose_seed, resources
 from .._result import Result, Summary
+from .._sources import Shuffling, Subsets
 from .._types import Floats, Indices, Progress
 from ._permutation import check_test, pvalue
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+#: The random sums that are held at once.
+MOST_SUMS = 2**25
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -72,16 +77,16 @@ def subset_means(
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
     means = np.array([checked[rows].mean() for rows in members])
     sizes = np.array(list(map(len, members)), np.intp)
-    with resources("Random sets", threads, progress) as granted:
-        nulls = random_sums(checked[:, None], sizes, permutations, seed, granted)
     scale, center = float(np.abs(checked).max()), float(checked.mean())
-    pvalues = [
-        pvalue(np.r_[mean, nulls[size] / size], alternative, scale, center)
-        for mean, size in zip(means, sizes, strict=True)
-    ]
+    pvalues = np.empty(len(members))
+    with resources("Random sets", threads, progress) as granted:
+        nulls = random_sums(checked[:, None], members, Shuffling(permutations, seed), granted)
+        for place, null in nulls:
+            scores = np.r_[means[place], null / sizes[place]]
+            pvalues[place] = pvalue(scores, alternative, scale, center)
     return SubsetMeansResult(
         statistic=means,
-        pvalue=np.array(pvalues),
+        pvalue=pvalues,
         sizes=sizes,
         n=len(checked),
         permutations=permutations,
@@ -91,14 +96,25 @@ def subset_means(
 
 
 def random_sums(
-    rows: Floats, sizes: Sequence[int] | Indices, draws: int, seed: int, granted: Resources
-) -> dict[int, Floats]:
-    """For each size, the sums of random sets of rows, or their squared lengths for wide rows."""
-    distinct = sorted(set(map(int, sizes)))
-    if not distinct:
-        return {}
-    sums = _core.subset_sums(np.ascontiguousarray(rows), distinct, draws, seed, granted)
-    return dict(zip(distinct, sums.reshape(draws, -1).T, strict=True))
+    rows: Floats, subsets: Sequence[Indices], shuffling: Shuffling, granted: Resources
+) -> Iterator[tuple[int, Floats]]:
+    """Each subset's place, with the sums of random sets of rows that match it in every stratum.
+
+    For wide rows, they are the sums' squared lengths.
+    """
+    strata = np.zeros(len(rows), np.uint32) if shuffling.strata is None else shuffling.strata
+    alike = defaultdict(list)
+    for place, subset in enumerate(subsets):
+        alike[np.sort(strata[subset]).tobytes()].append(place)
+    kinds, rows = list(alike.values()), np.ascontiguousarray(rows)
+    step = max(1, MOST_SUMS // shuffling.permutations)
+    for start in range(0, len(kinds), step):
+        batch = kinds[start : start + step]
+        part = granted.part(start / len(kinds), (start + len(batch)) / len(kinds))
+        models = Subsets.of([subsets[places[0]] for places in batch])
+        sums = _core.subset_sums(rows, models, shuffling, part).reshape(len(batch), -1)
+        for places, null in zip(batch, sums, strict=True):
+            yield from ((place, null) for place in places)
 
 
 def _indices(subset: ArrayLike, place: int, count: int) -> Indices:

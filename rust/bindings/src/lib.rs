@@ -77,8 +77,28 @@ fn inspect_square(
 #[derive(FromPyObject)]
 struct Shuffling<'py> {
     permutations: usize,
-    strata: Option<PyReadonlyArray1<'py, u32>>,
+    strata: Strata<'py>,
     seed: u64,
+}
+
+type Strata<'py> = Option<PyReadonlyArray1<'py, u32>>;
+
+fn labels<'a>(strata: &'a Strata) -> PyResult<Option<&'a [u32]>> {
+    Ok(strata.as_ref().map(|labels| labels.as_slice()).transpose()?)
+}
+
+/// Mirrors `systematicity._sources.Subsets`.
+#[derive(FromPyObject)]
+struct Subsets<'py> {
+    members: PyReadonlyArray1<'py, u32>,
+    sizes: Vec<usize>,
+}
+
+impl Subsets<'_> {
+    fn slices(&self) -> PyResult<Vec<&[u32]>> {
+        let mut members = self.members.as_slice()?;
+        Ok(self.sizes.iter().map(|&size| members.split_off(..size).unwrap_or_default()).collect())
+    }
 }
 
 #[pyfunction]
@@ -91,12 +111,12 @@ fn mantel_scores<'py>(
     resources: Resources,
 ) -> PyResult<(Floats<'py>, bool, Option<Floats<'py>>)> {
     let Shuffling { permutations, strata, seed } = shuffling;
-    let strata = strata.as_ref().map(|labels| labels.as_slice()).transpose()?;
+    let strata = labels(&strata)?;
     let settings = mantel::Settings { ranks, permutations, strata, seed, item_sums };
     let scores = with_pairs(&sources, |pairs| {
         resources.run(py, |run| mantel::scores(pairs, &settings, run))
     })?;
-    let sums = scores.item_sums.map(|sums| sums.0.concat().into_pyarray(py));
+    let sums = scores.item_sums.map(|sums| sums.concat().into_pyarray(py));
     Ok((scores.correlations.into_pyarray(py), scores.exhaustive, sums))
 }
 
@@ -105,43 +125,47 @@ fn item_sums<'py>(
     py: Python<'py>,
     sources: Vec<Source>,
     ranks: bool,
+    strata: Strata,
     resources: Resources,
 ) -> PyResult<Floats<'py>> {
+    let strata = labels(&strata)?;
     let sums = with_pairs(&sources, |pairs| {
-        resources.run(py, |run| mantel::item_sums(pairs, ranks, run))
+        resources.run(py, |run| mantel::item_sums(pairs, ranks, strata, run))
     })?;
-    Ok(sums.0.concat().into_pyarray(py))
+    Ok(sums.concat().into_pyarray(py))
 }
 
 #[pyfunction]
-fn group_correlations<'py>(
+fn group_excesses<'py>(
     py: Python<'py>,
     sources: Vec<Source>,
     ranks: bool,
-    members: PyReadonlyArray1<u32>,
-    sizes: Vec<usize>,
+    strata: Strata,
+    groups: Subsets,
     resources: Resources,
 ) -> PyResult<Floats<'py>> {
-    let members = members.as_slice()?;
-    let correlations = with_pairs(&sources, |pairs| {
-        resources.run(py, |run| mantel::group_correlations(pairs, ranks, members, &sizes, run))
+    let (strata, groups) = (labels(&strata)?, groups.slices()?);
+    let excesses = with_pairs(&sources, |pairs| {
+        resources.run(py, |run| mantel::group_excesses(pairs, ranks, strata, &groups, run))
     })?;
-    Ok(correlations.into_pyarray(py))
+    Ok(excesses.into_pyarray(py))
 }
 
 #[pyfunction]
 fn subset_sums<'py>(
     py: Python<'py>,
     rows: PyReadonlyArray2<f64>,
-    sizes: Vec<usize>,
-    draws: usize,
-    seed: u64,
+    subsets: Subsets,
+    shuffling: Shuffling,
     resources: Resources,
 ) -> PyResult<Floats<'py>> {
     let (width, rows) = (rows.as_array().ncols(), rows.as_slice()?);
-    Ok(resources
-        .run(py, |run| resample::subset_sums(rows, width, &sizes, draws, seed, run))?
-        .into_pyarray(py))
+    let Shuffling { permutations, strata, seed } = shuffling;
+    let (strata, subsets) = (labels(&strata)?, subsets.slices()?);
+    let sums = resources.run(py, |run| {
+        resample::subset_sums(rows, width, strata, &subsets, permutations, seed, run)
+    });
+    Ok(sums?.into_pyarray(py))
 }
 
 #[pyfunction]
@@ -175,7 +199,7 @@ fn bootstrap_ratios<'py>(
 mod _core {
     #[pymodule_export]
     use super::{
-        ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_correlations,
+        ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_excesses,
         inspect_square, instruction_sets, item_sums, mantel_scores, signed_sums, subset_sums,
     };
 

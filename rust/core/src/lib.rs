@@ -12,6 +12,7 @@ mod scale;
 mod scheme;
 mod scorer;
 pub mod simd;
+mod strata;
 
 pub use error::{Error, Result};
 pub use run::Run;

@@ -4,9 +4,10 @@ use crate::error::require;
 use crate::pairs::{Pairs, Subset, pair_count};
 use crate::scale::Scaled;
 use crate::scheme::Scheme;
-pub use crate::scorer::item_sums::ItemSums;
+use crate::scorer::item_sums::ItemSums;
+use crate::scorer::stratum_sums::StratumSums;
 use crate::scorer::{blocks, direct, rotation};
-use crate::{Error, Result, Run};
+use crate::{Error, Result, Run, strata};
 
 pub struct Settings<'a> {
     pub ranks: bool,
@@ -23,16 +24,32 @@ pub struct Scores {
     pub correlations: Vec<f64>,
     /// Whether these are all the arrangements there are.
     pub exhaustive: bool,
-    pub item_sums: Option<ItemSums>,
+    pub item_sums: Option<Sums>,
+}
+
+/// Each item's sums over its pairs, and what strata explain of them.
+pub struct Sums {
+    items: ItemSums,
+    strata: StratumSums,
+}
+
+impl Sums {
+    fn of(x: &Scaled, y: &Scaled, labels: Option<&[u32]>, run: &Run) -> Result<Self> {
+        let members = strata::members(x.items(), labels);
+        let (items, strata) = StratumSums::with_item_sums(x, y, members, run)?;
+        Ok(Self { items, strata })
+    }
+
+    /// The seven item sums and then the five stratum sums, each with a value for every item.
+    pub fn concat(&self) -> Vec<f64> {
+        [self.items.0.concat(), self.strata.0.concat()].concat()
+    }
 }
 
 /// Permutes the first source against the others.
 pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<Scores> {
     let items = common_size(sources)?;
-    require(
-        settings.strata.is_none_or(|labels| labels.len() == items),
-        "Each item needs one stratum.",
-    )?;
+    strata::check(items, settings.strata)?;
     let scheme = Scheme::choose(items, settings.strata, settings.permutations, settings.seed);
     if matches!(scheme, Scheme::Shuffles(_)) {
         run.reserve(direct::memory(items, sources.len()))?;
@@ -45,6 +62,8 @@ pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<
         Scheme::Rotations(orbits) => {
             let (correlations, item_sums) =
                 rotation::score(permuted, fixed, &orbits, settings.item_sums, run)?;
+            let item_sums =
+                item_sums.map(|items| Sums { strata: StratumSums::without_strata(&items), items });
             return Ok(Scores { correlations, exhaustive: false, item_sums });
         }
         Scheme::StratifiedRotations(circles) => {
@@ -55,43 +74,53 @@ pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<
         }
     };
     run.stage(1.0..1.0);
-    let item_sums =
-        settings.item_sums.then(|| ItemSums::of(permuted, &fixed[0], run)).transpose()?;
+    let item_sums = settings
+        .item_sums
+        .then(|| Sums::of(permuted, &fixed[0], settings.strata, run))
+        .transpose()?;
     Ok(Scores { correlations, exhaustive, item_sums })
 }
 
-pub fn item_sums(sources: &[&dyn Pairs], ranks: bool, run: &Run) -> Result<ItemSums> {
-    common_size(sources)?;
-    let scaled = fit_all(sources, ranks, 0.4, run)?;
-    ItemSums::of(&scaled[0], &scaled[1], run)
-}
-
-/// The correlation inside each group, or NaN where it has none. The groups lie end to end in `members`.
-pub fn group_correlations(
+pub fn item_sums(
     sources: &[&dyn Pairs],
     ranks: bool,
-    mut members: &[u32],
-    sizes: &[usize],
+    labels: Option<&[u32]>,
+    run: &Run,
+) -> Result<Sums> {
+    strata::check(common_size(sources)?, labels)?;
+    let scaled = fit_all(sources, ranks, 0.4, run)?;
+    Sums::of(&scaled[0], &scaled[1], labels, run)
+}
+
+/// For each group, the correlation inside it less its mean over shuffles within strata. A group
+/// that has no correlation gets NaN.
+pub fn group_excesses(
+    sources: &[&dyn Pairs],
+    ranks: bool,
+    labels: Option<&[u32]>,
+    groups: &[&[u32]],
     run: &Run,
 ) -> Result<Vec<f64>> {
     let items = common_size(sources)?;
-    let fits = sizes.iter().sum::<usize>() == members.len()
-        && members.iter().all(|&item| (item as usize) < items);
+    strata::check(items, labels)?;
+    let fits = groups.iter().copied().flatten().all(|&item| (item as usize) < items);
     require(fits, "The groups do not fit the items.")?;
-    let groups: Vec<_> = sizes.iter().filter_map(|&size| members.split_off(..size)).collect();
-    let of_group = |run: &Run, members| {
+    let of_group = |run: &Run, members: &[u32]| {
         let [x, y] = [0, 1].map(|source| Subset { whole: sources[source], members });
-        item_sums(&[&x, &y], ranks, run).map_or(f64::NAN, |sums| sums.correlation())
+        let labels =
+            labels.map(|all| Vec::from_iter(members.iter().map(|&item| all[item as usize])));
+        item_sums(&[&x, &y], ranks, labels.as_deref(), run)
+            .map_or(f64::NAN, |sums| sums.items.correlation() - sums.strata.null_mean())
     };
-    let mut correlations = Vec::new();
+    let mut excesses = Vec::new();
     run.fold(
         groups.chunks(16),
-        sizes.iter().map(|&size| 8 * pair_count(size) + 4096).sum(),
+        groups.iter().map(|members| 8 * pair_count(members.len()) + 4096).sum(),
         || run.serial(),
         |run, groups| groups.iter().map(|members| of_group(run, members)).collect::<Vec<_>>(),
-        |part| correlations.extend(part),
+        |part| excesses.extend(part),
     )?;
-    Ok(correlations)
+    Ok(excesses)
 }
 
 fn common_size(sources: &[&dyn Pairs]) -> Result<usize> {

@@ -21,7 +21,7 @@ class Vectors:
     rows: dict[str, Reals] = field(default_factory=dict)
     #: A few of the source's keys, for messages.
     examples: list[str] = field(default_factory=list)
-    #: Whether the vectors were built from spelling, as fastText's are.
+    #: Whether the vectors were built from spelling, as fastText's and a subword model's are.
     subwords: bool = False
 
 

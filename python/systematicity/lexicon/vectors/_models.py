@@ -77,6 +77,7 @@ def from_hugging_face(model: str, wanted: Collection[str] | None, limit: int | N
         ) from None
     rows = {word: table[row] for word, row in words.items() if row < len(table)}
     vectors = from_object(rows, f"hf:{model}", wanted, limit)
+    vectors.subwords = True
     vectors.rows = {word: row.astype(np.float32) for word, row in vectors.rows.items()}
     return vectors
 

@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ def open_vectors(
         )
     scheme, _, rest = os.fspath(source).partition(":")
     if scheme == "hf":
+        _checked(Vectors(os.fspath(source), subwords=True), allow_subwords)
         return _models.from_hugging_face(rest, wanted, limit)
     path = Path(rest if scheme == "gensim" else source).expanduser()
     if not path.exists() or path.is_dir():
@@ -50,7 +52,7 @@ def open_vectors(
                     f"{path} is a pickle, as gensim's own files are, and opening one can run any "
                     f"code. If you trust it, give the vectors as gensim:{path}"
                 )
-            return read_word2vec(file, str(path), wanted, limit)
+            return replace(read_word2vec(file, str(path), wanted, limit), subwords=subwords)
     except (
         EOFError,
         zlib.error,
@@ -64,11 +66,16 @@ def open_vectors(
         ) from None
 
 
+def circular(vectors: Vectors) -> InputError:
+    kind = "a subword model's rows" if vectors.name.startswith("hf:") else "fastText vectors"
+    return InputError(
+        f"{vectors.name}: {kind} are built from spelling, so testing them against the same words' "
+        "forms is circular. Use whole-word vectors, look up a gloss in another language with "
+        "--key, or pass --allow-subwords."
+    )
+
+
 def _checked(vectors: Vectors, allow_subwords: bool) -> Vectors:
     if vectors.subwords and not allow_subwords:
-        raise InputError(
-            f"{vectors.name}: fastText vectors are built from spelling, so testing them against "
-            "the same words' forms is circular. Use whole-word vectors, look up a gloss with "
-            "--key, or pass --allow-subwords."
-        )
+        raise circular(vectors)
     return vectors

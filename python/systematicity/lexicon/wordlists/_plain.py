@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._errors import refuse_together
 from ..._types import FilePath
 from .._names import column_name
 from ._rows import HEADER_ROWS, as_text, filled, header_score, table_of, unique_names
@@ -34,7 +35,9 @@ def read_table(
     """`named` are the columns that the user expects, which help to recognise the header."""
     known = frozenset(map(column_name, named))
     if path.suffix.lower() in WORKBOOKS:
+        refuse_together(str(path), "A workbook has no encoding to choose.", encoding=encoding)
         return read_workbook(path, known, sheet)
+    refuse_together(str(path), "Only a workbook has sheets.", sheet=sheet)
     text, detected = read_text(path, encoding)
     opening = list(islice(filter(str.strip, text.split("\n", 10_000)), HEADER_ROWS))
 

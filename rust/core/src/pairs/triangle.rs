@@ -1,4 +1,4 @@
-//! Walks the pairs `i < j` of a source, in the items' own order.
+//! Walks the pairs `i < j` of a source.
 
 use std::ops::Range;
 
@@ -17,9 +17,13 @@ impl<'a> Triangle<'a> {
     const STRIP_BLOCKS: usize = 4;
 
     pub fn new(pairs: &'a dyn Pairs, precise: bool, level: Level) -> Self {
-        let items = pairs.items();
-        let order: Vec<u32> = (0..items as u32).collect();
-        Self { tiles: pairs.arrange(cycled(&order, 0, items), precise, level), items }
+        Self::in_order(pairs, &Vec::from_iter(0..pairs.items() as u32), precise, level)
+    }
+
+    /// With `i` and `j` as places in `order`.
+    pub fn in_order(pairs: &'a dyn Pairs, order: &[u32], precise: bool, level: Level) -> Self {
+        let items = order.len();
+        Self { tiles: pairs.arrange(cycled(order, 0, items), precise, level), items }
     }
 
     pub fn pairs(&self) -> usize {

@@ -71,8 +71,8 @@ impl<'a> Scaled<'a> {
         self.pairs().arrange(order, self.precise, self.level)
     }
 
-    pub fn triangle(&self) -> Triangle<'_> {
-        Triangle::new(self.pairs(), self.precise, self.level)
+    pub fn triangle_in(&self, order: &[u32]) -> Triangle<'_> {
+        Triangle::in_order(self.pairs(), order, self.precise, self.level)
     }
 
     /// Replaces distances with their scaled values.
@@ -88,7 +88,7 @@ impl<'a> Scaled<'a> {
 
     /// All the scaled values, in condensed order.
     pub fn condensed(&self, run: &Run) -> Result<Vec<f64>> {
-        let triangle = self.triangle();
+        let triangle = Triangle::new(self.pairs(), self.precise, self.level);
         let mut values = vec![0.0; triangle.pairs()];
         condensed::fill_mapped(&triangle, self.items(), &mut values, run, |values| {
             self.apply(values)

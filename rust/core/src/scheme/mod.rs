@@ -10,6 +10,8 @@ pub use orbits::Orbits;
 pub use shuffles::Shuffles;
 pub use slots::Slots;
 
+use crate::strata;
+
 /// Up to this many items, a transform costs more than it saves: without strata, and with them.
 const FEW_ITEMS: usize = 32;
 const FEW_STRATIFIED_ITEMS: usize = 128;
@@ -22,11 +24,7 @@ pub enum Scheme {
 
 impl Scheme {
     pub fn choose(items: usize, labels: Option<&[u32]>, permutations: usize, seed: u64) -> Self {
-        let mut order: Vec<u32> = (0..items as u32).collect();
-        let label = |item: u32| labels.map_or(0, |labels| labels[item as usize]);
-        order.sort_by_key(|&item| label(item));
-        let strata: Vec<_> =
-            order.chunk_by(|&a, &b| label(a) == label(b)).map(<[u32]>::to_vec).collect();
+        let strata = strata::members(items, labels);
         if strata.len() == 1 && items > FEW_ITEMS {
             return Self::Rotations(Orbits::new(items, permutations, seed));
         }

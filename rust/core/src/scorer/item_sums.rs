@@ -4,38 +4,12 @@ use std::ops::Mul;
 
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 
-use crate::pairs::Strip;
-use crate::scale::Scaled;
-use crate::{Result, Run};
-
 /// For each item: the sums of x, y, x², y², xy, x³ and x²y.
 pub struct ItemSums(pub [Vec<f64>; 7]);
 
 impl ItemSums {
     pub fn zeros(items: usize) -> Self {
         Self(std::array::from_fn(|_| vec![0.0; items]))
-    }
-
-    pub fn of(x: &Scaled, y: &Scaled, run: &Run) -> Result<Self> {
-        let (items, xs, ys) = (x.items(), x.triangle(), y.triangle());
-        let of_block = |(own, other): &mut (Strip, Strip), block| {
-            let mut part = Self::zeros(items);
-            for columns in xs.strips(block) {
-                let mut rows =
-                    xs.runs(block, columns.clone(), own).zip(ys.runs(block, columns, other));
-                for ((i, j, x_run), (_, _, y_run)) in &mut rows {
-                    x.apply(x_run);
-                    y.apply(y_run);
-                    part.add(i, j, x_run, y_run, run.level);
-                }
-            }
-            part
-        };
-        let mut whole = Self::zeros(items);
-        run.fold(xs.row_blocks(), xs.pairs(), Default::default, of_block, |part| {
-            whole.merge(&part, 0..items)
-        })?;
-        Ok(whole)
     }
 
     /// Counts the pairs of `i` with `j`, `j + 1`, …

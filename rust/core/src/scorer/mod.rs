@@ -5,6 +5,7 @@ pub mod blocks;
 pub mod direct;
 pub mod item_sums;
 pub mod rotation;
+pub mod stratum_sums;
 
 #[cfg(test)]
 mod tests;

@@ -1,12 +1,12 @@
 //! The transforms' scores against direct sums over the pairs.
 
-use super::item_sums::ItemSums;
+use super::stratum_sums::StratumSums;
 use super::{blocks, rotation};
-use crate::Run;
 use crate::pairs::{Matrix, pair_count, row_start};
 use crate::random::Random;
 use crate::scale::Scaled;
 use crate::scheme::{Circles, Orbits};
+use crate::{Run, strata};
 
 fn with_sources(items: usize, seed: u64, check: impl Fn(&[Scaled; 3], &Run)) {
     let (run, mut random) = (Run::for_tests(2), Random::new(seed, 99));
@@ -51,7 +51,10 @@ fn check_rotations(items: usize, permutations: usize, seed: u64, step: usize) {
         let orbits = Orbits::new(items, permutations, seed);
         let (scores, sums) =
             rotation::score(&sources[0], &sources[1..], &orbits, true, run).unwrap();
-        let expected = ItemSums::of(&sources[0], &sources[1], run).unwrap().0.concat();
+        let all = strata::members(items, None);
+        let (expected, _) =
+            StratumSums::with_item_sums(&sources[0], &sources[1], all, run).unwrap();
+        let expected = expected.0.concat();
         assert!(sums.unwrap().0.concat().iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-13));
         assert_eq!(scores.len(), 2 * (permutations + 1));
         compare(sources, &scores, (&orbits.fixed_order, orbits.slots.observed), step, |slot| {

@@ -1,0 +1,77 @@
+"""The one rule that turns a column into classes of words, for `within`, `by` and `given`."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .._arrays import number_labels
+from .._errors import InputError, check_count
+from .._types import Column, Indices
+from ._lexicon import Lexicon
+from ._names import is_missing
+from .wordlists._numbers import mostly_numbers, why_not_numeric
+
+DEFAULT_BANDS = 10
+MOST_BANDS = 1000
+#: Whole numbers with up to this many values, such as syllable counts, are categories.
+MOST_CATEGORIES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """Each word's class, numbered from 0. Words with no value form one class."""
+
+    values: Column
+    numbers: Indices
+    #: How many bands the column was cut into, if it was.
+    bands: int | None = None
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, name: str, bands: int | None) -> "Classes":
+        wanted = DEFAULT_BANDS if bands is None else check_count("bands", bands, 2, MOST_BANDS)
+        values, numbers = lexicon.column(name), lexicon.classes(name)
+        distinct = len(np.unique(numbers))
+        if values.dtype == object:
+            if distinct > MOST_CATEGORIES:
+                _refuse_mistyped_numbers(name, values)
+            return cls(values, numbers)
+        is_form_length = np.array_equal(values, lexicon.lengths)
+        if distinct <= wanted or is_form_length or _are_categories(values, bands is not None):
+            return cls(values, numbers)
+        return cls(values, _cut(values, wanted), wanted)
+
+    def groups(self, rows: Indices) -> dict[str, Indices]:
+        """The places in `rows` of each class, by its name. Words with no value are in none."""
+        numbers = self.numbers[rows]
+        order = np.argsort(numbers, kind="stable")
+        groups = {}
+        for places in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
+            values = self.values[rows[places]]
+            if not is_missing(values[0]):
+                name = f"{values.min()} to {values.max()}" if self.bands else str(values[0])
+                groups[name] = places
+        return groups
+
+
+def _refuse_mistyped_numbers(name: str, values: Column) -> None:
+    cells = [str(value) for value in values if not is_missing(value)]
+    if mostly_numbers(cells) and not all(map(str.isdecimal, cells)):
+        raise InputError(f"{name!r} cannot be cut into bands, since {why_not_numeric(cells)}.")
+
+
+def _are_categories(values: Column, bands_requested: bool) -> bool:
+    """A few whole numbers are, and so are codes: they repeat, and fill most of their range."""
+    finite = values[np.isfinite(values)]
+    if np.any(finite % 1):
+        return False
+    distinct = len(np.unique(finite))
+    are_codes = np.ptp(finite) < 1.5 * distinct and len(finite) >= 2 * distinct
+    return distinct <= MOST_CATEGORIES or (bool(are_codes) and not bands_requested)
+
+
+def _cut(values: Column, bands: int) -> Indices:
+    edges = np.quantile(values[np.isfinite(values)], np.arange(1, bands) / bands)
+    # A value that fills a band by itself, as a frequency of 0 may, stays apart from both sides.
+    repeated = edges[1:][edges[1:] == edges[:-1]]
+    places = 2 * np.searchsorted(edges, values) + np.isin(values, repeated)
+    return number_labels(np.where(np.isnan(values), -1, places).tolist())
