@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 COMMAND = Path(sys.executable).with_name("systematicity")
@@ -23,13 +22,6 @@ def output_and_peak(script):
     return output, int(kibibytes) * 1024 / 1e6
 
 
-def peak_megabytes(script):
-    return output_and_peak(script)[1]
-
-
-def command_costs(*arguments):
-    """The seconds and peak megabytes of one run of the command line."""
-    script = f"from systematicity.cli import main; main({list(map(str, arguments))})"
-    start = time.perf_counter()
-    megabytes = peak_megabytes(script)
-    return time.perf_counter() - start, megabytes
+def command_output(*arguments):
+    """What one run of the command line prints, and its peak megabytes."""
+    return output_and_peak(f"from systematicity.cli import main; main({list(map(str, arguments))})")

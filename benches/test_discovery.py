@@ -4,7 +4,8 @@ from collections import Counter
 
 import systematicity as sy
 
-from tests.planted import with_phonestheme, with_synonyms
+from tests.helpers import plausible_rejections
+from tests.planted import shuffled_within_controls, with_phonestheme, with_synonyms
 from tests.real_data import english_monomorphemes, needs_data, northeuralex
 
 pytestmark = needs_data
@@ -13,9 +14,12 @@ pytestmark = needs_data
 def null_lexicon(seed):
     """NorthEuraLex has its own synonyms, and half of the English samples are given some."""
     if seed % 2:
-        return northeuralex()[sorted(northeuralex())[seed % 107]].shuffled(seed)
-    english = english_monomorphemes().sampled(1500 if seed % 4 else 1200, seed)
-    return (english if seed % 4 else with_synonyms(english, 0.25, seed)).shuffled(seed)
+        lexicon = northeuralex()[sorted(northeuralex())[seed % 107]]
+    elif seed % 4:
+        lexicon = english_monomorphemes().sampled(1500, seed)
+    else:
+        lexicon = with_synonyms(english_monomorphemes().sampled(1200, seed), 0.25, seed)
+    return shuffled_within_controls(lexicon, seed)
 
 
 def test_false_phonesthemes(report):
@@ -26,6 +30,7 @@ def test_false_phonesthemes(report):
         for column in ("pvalue", "paper_pvalue", "swap_pvalue"):
             runs[column] += bool((sy.stats.qvalues(table[column]) <= 0.05).any())
     report(f"lexicons with a discovery, of 40 with {tested} affixes in all: {dict(runs)}")
+    assert runs["pvalue"] <= plausible_rejections(40)
 
 
 def test_false_pockets(report):
@@ -37,6 +42,8 @@ def test_false_pockets(report):
         runs["cohesion"] += bool((result.table.cohesion_qvalue <= 0.05).any())
         runs["against random groups"] += result.pvalue <= 0.05
     report(f"lexicons with a discovery, of 200: {dict(runs)}")
+    del runs["local tests without correction"]
+    assert max(runs.values()) <= plausible_rejections(200)
 
 
 def test_planted_phonestheme(report):
@@ -49,3 +56,4 @@ def test_planted_phonestheme(report):
             sy.cohesion(lexicon, seed=seed).table.query("significant").group
         )
     report(f"found, of 10: {dict(runs)}")
+    assert min(runs.values()) >= 9

@@ -1,23 +1,25 @@
 """Every feature's time and memory on a small input, a usual one, and ten times that."""
 
 import itertools
+import json
 
 import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
 
+from tests.helpers import rapidfuzz_distances, scipy_meaning_distances
 from tests.real_data import DATA, needs_data
 
 from . import processes
-from .conftest import best_time
+from .conftest import timed
 from .large_lexicon import needs_navec, write_lexicon
 
 SMALL, USUAL, LARGE = 300, 3000, 30_000
 QUICK = {
     "mantel": (sy.mantel, {}),
-    "mantel --within length": (sy.mantel, {"within": "length"}),
-    "mantel --within length,frequency": (sy.mantel, {"within": ["length", "frequency"]}),
+    "mantel --protocol paper": (sy.mantel, {"protocol": "paper"}),
+    "mantel --within auto,frequency": (sy.mantel, {"within": ["auto", "frequency"]}),
     "mantel --distance features": (sy.mantel, {"distance": "features"}),
     "mantel --distance learned": (sy.mantel, {"distance": "learned"}),
     "local": (sy.local_mantel, {}),
@@ -52,11 +54,13 @@ def fresh(tmp_path):
 
 
 def costs(library, arguments):
-    """`arguments` gives the command's. With no `library` call, only the command is timed."""
-    runs = []
-    best_time(lambda: runs.append(processes.command_costs(*arguments())), budget=2)
-    command = "command {:.3g} s, {:.0f} MB".format(*min(runs))
-    return f"library {best_time(library, budget=6):.3g} s, {command}" if library else command
+    """The costs as text, what the command printed, and what the `library` call gave, if any."""
+    seconds, (printed, megabytes) = timed(lambda: processes.command_output(*arguments()), budget=2)
+    command = f"command {seconds:.3g} s, {megabytes:.0f} MB"
+    if library is None:
+        return command, printed, None
+    seconds, result = timed(library, budget=6)
+    return f"library {seconds:.3g} s, {command}", printed, result
 
 
 @needs_navec
@@ -68,22 +72,26 @@ def test_feature(report, lexicons, feature, count):
     (function, options), (words, vectors) = (QUICK | TRAINED)[feature], lexicons[count]
 
     def library():
-        function(sy.read_lexicon(words, vectors), seed=0, **options)
+        return function(sy.read_lexicon(words, vectors), seed=0, **options)
 
-    arguments = [*feature.split(), words, "--vectors", vectors]
-    report(costs(library if count < LARGE else None, lambda: arguments))
+    arguments = [*feature.split(), words, "--vectors", vectors, "--json"]
+    text, printed, result = costs(library if count < LARGE else None, lambda: arguments)
+    report(text)
+    record = json.loads(printed)
+    assert record["n"] + len(record["origin"]["left_out"]) == count
+    assert result is None or record == result.to_dict()
 
 
 @needs_navec
 @pytest.mark.parametrize("count", [SMALL, USUAL])
 def test_analyze(report, lexicons, fresh, count):
     words, vectors = lexicons[count]
-    report(
-        costs(
-            lambda: sy.write_report(sy.analyze(sy.read_lexicon(words, vectors), seed=0), fresh()),
-            lambda: ["analyze", words, "--vectors", vectors, "--out", fresh()],
-        )
+    text, printed, page = costs(
+        lambda: sy.write_report(sy.analyze(sy.read_lexicon(words, vectors), seed=0), fresh()),
+        lambda: ["analyze", words, "--vectors", vectors, "--out", fresh(), "--json"],
     )
+    report(text)
+    assert json.loads(printed) == json.loads(page.with_name("results.json").read_bytes())["results"]
 
 
 @needs_navec
@@ -93,6 +101,7 @@ def test_the_parts_of_a_large_study(report, lexicons, tmp_path):
     script = STUDY.format(words=words, vectors=vectors, out=str(tmp_path))
     stamps, megabytes = processes.output_and_peak(script)
     report(f"{stamps} {megabytes:.0f} MB")
+    assert json.loads((tmp_path / "results.json").read_bytes())["results"]["skipped"] == {}
 
 
 @needs_data
@@ -102,10 +111,16 @@ def test_survey(report, fresh, count):
     languages = sorted(sy.read_lexicons(words, vectors))[2::5][:count]
 
     def library():
-        sy.survey(sy.read_lexicons(words, vectors, languages=languages), seed=0)
+        return sy.survey(sy.read_lexicons(words, vectors, languages=languages), seed=0)
 
     arguments = ["survey", words, "--vectors", vectors, "--languages", ",".join(languages)]
-    report(costs(library if count == 2 else None, lambda: [*arguments, "--out", fresh()]))
+    text, printed, result = costs(
+        library if count == 2 else None, lambda: [*arguments, "--out", fresh(), "--json"]
+    )
+    report(text)
+    table = json.loads(printed)["table"]
+    assert [row["language"] for row in table] == languages
+    assert result is None or table == result.to_dict()["table"]
 
 
 @needs_navec
@@ -118,15 +133,17 @@ def test_vectors(report, lexicons, fresh, count):
     for path, width, chances in [(corpus, 20, shares), (analogies, 4, None)]:
         lines = rng.choice(table.word.to_numpy(), (count, width), p=chances)
         path.write_text("\n".join(map(" ".join, lines)), "utf-8")
-    trained = costs(
+    trained, _, vocabulary = costs(
         lambda: sy.train_vectors(corpus, fresh()),
         lambda: ["vectors", "train", corpus, "--out", fresh()],
     )
-    evaluated = costs(
+    evaluated, printed, scores = costs(
         lambda: sy.evaluate_vectors(vectors, analogies=analogies),
-        lambda: ["vectors", "evaluate", vectors, "--analogies", analogies],
+        lambda: ["vectors", "evaluate", vectors, "--analogies", analogies, "--json"],
     )
     report(f"train: {trained}; evaluate: {evaluated}")
+    assert vocabulary == (pd.Series(corpus.read_text("utf-8").split()).value_counts() >= 5).sum()
+    assert json.loads(printed) == scores.to_dict()
 
 
 @needs_navec
@@ -142,4 +159,15 @@ def test_without_a_command(report, lexicons, count):
         "sign_flip": lambda: sy.stats.sign_flip(values),
         "subset_means": lambda: sy.stats.subset_means(values, subsets),
     }
-    report(", ".join(f"{name} {best_time(call, 1):.2g} s" for name, call in calls.items()))
+    seconds, answers = {}, {}
+    for name, call in calls.items():
+        seconds[name], answers[name] = timed(call, 1)
+    report(", ".join(f"{name} {time:.2g} s" for name, time in seconds.items()))
+    assert len(answers["filter"]) + len(answers["filter"].left_out) == count
+    assert answers["edit_distances"][-1] == rapidfuzz_distances(lexicon.forms[-2:])[0]
+    last = scipy_meaning_distances(lexicon.vectors[-2:])[0]
+    assert answers["semantic_distances"][-1] == pytest.approx(last)
+    assert answers["sign_flip"].statistic == pytest.approx(values.mean(dtype=float))
+    assert answers["subset_means"].statistic[0] == pytest.approx(
+        values[subsets[0]].mean(dtype=float)
+    )

@@ -30,28 +30,40 @@ def finnish_jobs(recipe, refits=0):
     return experiment.jobs(False) + experiment.jobs(True) + shuffled
 
 
+def same_bits(models, plain_bits):
+    """The two trainers draw their own weights and batches, so they agree only on average."""
+
+    def held_out(model):
+        corpus = model.job.corpus
+        return (np.add.reduceat(model.bits, corpus.starts) / corpus.steps)[model.job.split.test]
+
+    ours = np.concatenate(list(map(held_out, models)))
+    assert ours.mean() == pytest.approx(np.concatenate(plain_bits).mean(), abs=0.03)
+
+
 @needs_data
 def test_finnish_on_one_thread(race, report, one_thread):
-    finnish, bits = northeuralex()["fin"], {}
+    finnish = northeuralex()["fin"]
     paper = Experiment.plan(finnish, None, "paper", seed=0)
     same_folds = replace(paper, folds=Experiment.plan(finnish, None, "default", seed=0).folds)
 
     def ours():
         result = sy.information(finnish, device="cpu", seed=0, threads=1)
-        bits["ours"] = result.entropy, result.conditional_entropy
+        return np.array([result.entropy, result.conditional_entropy])
 
     def theirs():
         conditions = (same_folds.jobs(with_meanings) for with_meanings in (False, True))
-        bits["the loop"] = [
-            np.concatenate(list(map(train_plainly, jobs))).mean() for jobs in conditions
-        ]
-
-    race(ours, {"the authors' recipe on nn.LSTM": theirs}, target=30, rounds=2, with_avx2=False)
-    report(
-        "; ".join(
-            f"{name} {first:.3f} and {second:.3f} bits" for name, (first, second) in bits.items()
+        return np.array(
+            [np.concatenate(list(map(train_plainly, jobs))).mean() for jobs in conditions]
         )
-    )
+
+    def no_worse(our_bits, their_bits):
+        report(f"ours {our_bits.round(3)} bits; the loop {their_bits.round(3)}")
+        assert (our_bits <= their_bits).all()
+        # Far fewer bits would mean that held-out words had leaked.
+        assert (our_bits > their_bits - 0.2).all()
+
+    race(ours, {"the authors' recipe on nn.LSTM": theirs}, 30, no_worse, rounds=2, with_avx2=False)
 
 
 @needs_data
@@ -61,6 +73,7 @@ def test_the_trainer_alone(race, one_thread):
         lambda: train(jobs, torch.device("cpu"), Resources(1)),
         {"nn.LSTM": lambda: list(map(train_plainly, jobs))},
         target=2,
+        check=same_bits,
         rounds=3,
         with_avx2=False,
     )
@@ -78,6 +91,7 @@ def test_400_models_on_a_gpu(race, report, monkeypatch):
         lambda: train(jobs, torch.device("cuda"), Resources()),
         {"nn.LSTM": lambda: [train_plainly(job, "cuda") for job in jobs]},
         target=30,
+        check=same_bits,
         rounds=2,
         with_avx2=False,
     )
@@ -97,4 +111,7 @@ def test_sign_flip(race):
         )
         return np.mean(abs(values.sum() - 2 * flipped) >= abs(values.sum()))
 
-    race(lambda: sy.stats.sign_flip(values), {"NumPy": bits_times_matrix}, target=6)
+    def same_p(result, theirs):
+        assert result.pvalue == pytest.approx(theirs, abs=4 * np.sqrt(0.5 / 100_000))
+
+    race(lambda: sy.stats.sign_flip(values, seed=0), {"NumPy": bits_times_matrix}, 6, same_p)

@@ -9,6 +9,7 @@ from systematicity.analyses._experiment import Experiment, choose_device
 from systematicity.analyses._fit import fit_models
 from systematicity.analyses._information import summarize
 
+from tests.helpers import plausible_rejections
 from tests.planted import with_informative_onsets, with_synonyms
 from tests.real_data import english_monomorphemes, needs_data, northeuralex
 
@@ -42,6 +43,7 @@ def test_false_positives(report):
         f"{z.mean():.2f} and spread {z.std(ddof=1):.2f}; the estimates average "
         f"{np.mean([result.mutual_information for result in results]):.4f}"
     )
+    assert sum(result.pvalue < 0.05 for result in results) <= plausible_rejections(100)
 
 
 def test_planted_information(report):
@@ -54,6 +56,8 @@ def test_planted_information(report):
         f"{shares.mean():.1%} of the truth ({shares.min():.1%} to {shares.max():.1%}), {found} of "
         "10 significant"
     )
+    assert 0.8 <= shares.mean() <= 1.05
+    assert found == 10
 
 
 def test_cost_of_shuffled_meanings(report):
@@ -62,6 +66,7 @@ def test_cost_of_shuffled_meanings(report):
         f"H(W) {result.entropy:.3f}, H(W | V) {result.conditional_entropy:.3f}, shuffled "
         f"{result.null_estimates.round(4)}"
     )
+    assert abs(result.null_estimates).max() < 0.01
 
 
 @pytest.mark.parametrize("names", [["English"], UNSEEN_LANGUAGES], ids=["english", "northeuralex"])
@@ -74,6 +79,7 @@ def test_tighter_than_the_papers_model(report, names):
         replace(e, recipes=plan(e.lexicon, protocol="paper").recipes, protocol="paper")
         for e in ours
     ]
+    bounds = {"ours": [], "theirs": []}
     for label, experiments in {"ours": ours, "theirs": theirs}.items():
         for name, result in zip(names, fit_together(experiments), strict=True):
             totals = result.positions[["bits", "conditional_bits"]].sum()
@@ -81,3 +87,5 @@ def test_tighter_than_the_papers_model(report, names):
                 f"{name}, {label}: {result.entropy:.3f} and {result.conditional_entropy:.3f} bits "
                 f"per phone, {totals.iloc[0]:,.0f} and {totals.iloc[1]:,.0f} in total"
             )
+            bounds[label] += [result.entropy, result.conditional_entropy, *totals]
+    assert (np.array(bounds["ours"]) < bounds["theirs"]).all()

@@ -5,8 +5,8 @@ import pytest
 import systematicity as sy
 from scipy.stats import rankdata
 
-from tests.helpers import shuffled_correlations
-from tests.planted import linked_by_length
+from tests.helpers import plausible_rejections, shuffled_correlations
+from tests.planted import linked_by_length, shuffled_within_controls
 
 #: Each word's stratum.
 STRATA = {
@@ -50,6 +50,9 @@ def test_level(report, count, design):
         f"p ≤ 0.05 in {np.mean(pvalues <= 0.05):.2%}, p ≤ 0.01 in {np.mean(pvalues <= 0.01):.2%} "
         "of 10,000"
     )
+    for level in (0.05, 0.01):
+        # Ten bounds are checked, so each is set for one chance failure in 10,000.
+        assert np.sum(pvalues <= level) <= plausible_rejections(10_000, level, chance=1e-4)
 
 
 @pytest.mark.parametrize("design", STRATA)
@@ -64,6 +67,8 @@ def test_power(report, design):
     )
     rates = np.mean(pvalues <= 0.05, axis=0)
     report("rotations {:.1%}, independent shuffles {:.1%}, of 1,000".format(*rates))
+    assert rates[0] >= rates[1] - 0.02
+    assert rates[0] > 0.25
 
 
 @pytest.mark.parametrize(
@@ -83,6 +88,8 @@ def test_precision(report, count, design):
         for p in (0.3, 0.05, 0.01)
     }
     report("a rotation is worth " + ", ".join(f"{w:.2f} at p = {p}" for p, w in worth.items()))
+    # The variance of 500 values has a standard error of 6%.
+    assert min(worth.values()) > 0.8
 
 
 def test_length_alone(report):
@@ -101,21 +108,26 @@ def test_length_alone(report):
     report(
         "the plain test rejects in {:.1%}, and within lengths in {:.1%}, of 2,000".format(*rates)
     )
+    assert rates[0] > 0.9
+    assert 2000 * rates[1] <= plausible_rejections(2000)
 
 
 @pytest.mark.parametrize("count", [100, 500])
 @pytest.mark.parametrize("kind", ["english", "strong"])
-def test_interval_coverage(report, kind, count):
+@pytest.mark.parametrize("protocol", ["paper", "default"])
+def test_interval_coverage(report, protocol, kind, count):
     population = sy.example() if kind == "english" else linked_by_length(10_000, 0)
-    truth = sy.mantel(population, permutations=1).statistic
+    truth = sy.mantel(population, protocol=protocol, permutations=1).statistic
 
     def covers(seed):
-        low, high = sy.mantel(population.sampled(count, seed), permutations=1).interval
+        low, high = sy.mantel(
+            population.sampled(count, seed), protocol=protocol, permutations=1
+        ).interval
         return low <= truth <= high
 
-    report(
-        f"{np.mean(list(map(covers, range(1000)))):.1%} of 1,000 intervals cover ρ = {truth:.3f}"
-    )
+    covered = np.mean(list(map(covers, range(1000))))
+    report(f"{covered:.1%} of 1,000 intervals cover ρ = {truth:.3f}")
+    assert covered >= 0.93
 
 
 def test_learned_costs(report):
@@ -123,7 +135,7 @@ def test_learned_costs(report):
     pvalues = np.array(
         [
             sy.mantel(
-                english.sampled(200, seed).shuffled(seed),
+                shuffled_within_controls(english.sampled(200, seed), seed),
                 distance="learned",
                 permutations=199,
                 seed=seed,
@@ -132,3 +144,4 @@ def test_learned_costs(report):
         ]
     )
     report(f"p ≤ 0.05 in {np.mean(pvalues <= 0.05):.1%} of 400 shuffled lexicons")
+    assert np.sum(pvalues <= 0.05) <= plausible_rejections(400)

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
+from numpy.testing import assert_array_equal
 
 from . import processes
 
@@ -24,14 +25,20 @@ def test_6000_words_from_a_gigabyte(race, report, tmp_path, binary, count, targe
         file.writelines(b"w%d %s\n" % (number, rows[number % 997]) for number in range(count))
     words = tmp_path / "words.csv"
     pd.DataFrame({"word": [f"w{n}" for n in rng.choice(count, 6000, False)]}).to_csv(words)
+
+    def same_vectors(lexicon, model):
+        assert len(lexicon) == 6000
+        assert_array_equal(lexicon.vectors, model[list(lexicon.words)])
+
     race(
         lambda: sy.read_lexicon(words, path),
         {"gensim": lambda: KeyedVectors.load_word2vec_format(path, binary=binary)},
         target,
+        same_vectors,
         rounds=3,
         with_avx2=False,
     )
-    peak = processes.peak_megabytes(
+    _, peak = processes.output_and_peak(
         f"import systematicity as sy; sy.read_lexicon({str(words)!r}, {str(path)!r})"
     )
     report(f"a file of {path.stat().st_size / 1e9:.2f} GB, read in {peak:.0f} MB (target 200 MB)")
