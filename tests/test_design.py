@@ -76,7 +76,7 @@ def test_a_planted_effect_survives_the_defaults():
         (np.arange(200) ** 2, [20] * 10),
         (np.arange(200), [20] * 10),
         (np.arange(200) % 25 * 100, [8] * 25),
-        (np.arange(200) % 50, [4] * 50),
+        (np.arange(200) % 50 * 100, [4] * 50),
         (["a", "b"] * 100, [100] * 2),
     ],
     ids=["fractions", "counts", "ranks", "few whole numbers", "codes", "text"],
@@ -103,6 +103,17 @@ def test_bands_and_missing_values():
     assert set(sy.cohesion(lexicon, by="even", bands=2).table.group) == {"0 to 49", "50 to 99"}
     with pytest.raises(sy.InputError, match="is not a number"):
         sy.mantel(lexicon, within="typo")
+
+
+def test_columns_that_cannot_control_are_refused():
+    lexicon = with_columns(random_lexicon(30), blank=[""] * 30)
+    for options in ({"within": "blank"}, {"unit": "blank"}):
+        with pytest.raises(sy.InputError, match="'blank' is empty"):
+            sy.cohesion(lexicon, **options)
+    for options in ({"within": 3}, {"within": [["length"]]}, {"unit": ["a"]}, {"by": ["a"]}):
+        with pytest.raises(sy.InputError, match="name of one column"):
+            sy.cohesion(lexicon, **options)
+    assert sy.mantel(lexicon, within=iter(["length"])).within == ("length",)
 
 
 def test_strata_that_leave_little_to_shuffle_are_named():
@@ -140,6 +151,21 @@ def test_the_first_synonym_of_a_concept_stands_for_it():
     vectors = {"x": [1.0, 0], "y": [0, 1.0]}
     assert sy.read_lexicon(frame, vectors).distinct().words == ("b", "c")
     assert sy.read_lexicon(frame[::-1], vectors).distinct().words == ("d", "a")
+
+
+def test_an_alphabetical_dictionary_makes_no_prefix_cohesive():
+    def has_discovery(seed):
+        """Forms are random, but the glosses of one field of meaning have six words each."""
+        rng = np.random.default_rng(seed)
+        glosses = np.r_[np.arange(300), np.arange(40).repeat(5)]
+        vectors = rng.normal(size=(300, 20)) + 2 * (np.arange(300) < 40)[:, None]
+        words, glosses = zip(
+            *sorted(zip(random_words(rng, 500), glosses, strict=True)), strict=True
+        )
+        lexicon = sy.Lexicon(words, vectors[list(glosses)], columns={"concept": glosses})
+        return sy.cohesion(lexicon, length=1, permutations=999, seed=0).table.significant.any()
+
+    assert sum(map(has_discovery, range(20))) <= plausible_rejections(20)
 
 
 def derived_words(roots, seed):
@@ -188,13 +214,15 @@ def test_a_direction_that_all_vectors_share_barely_matters(english):
 
 
 RATINGS = np.random.default_rng(0).uniform(1, 7, (120, 1))
+ORTHOGONAL = np.linalg.qr(np.random.default_rng(0).normal(size=(120, 120)))[0].astype("f4")
 ROUNDING = {
     "one dimension": RATINGS,
     "one line": RATINGS * [0.3, 0.1, 0.7],
     "both ways": ((RATINGS - 4) * [0.3, 0.1, 0.7]).astype(np.float32),
     "three decimals": (RATINGS * [0.31, 0.13, 0.77]).round(3),
     "last bits": 1 + 1e-7 * np.random.default_rng(0).normal(size=(120, 5)),
-    "orthogonal": np.linalg.qr(np.random.default_rng(0).normal(size=(120, 120)))[0].astype("f4"),
+    "orthogonal, with synonyms": ORTHOGONAL[np.arange(120) % 110],
+    "orthogonal": ORTHOGONAL,
 }
 
 
@@ -222,6 +250,7 @@ def test_a_few_centred_vectors_are_told_of_the_clip():
         ("mantel --bands 4", "bands has nothing to cut"),
         ("mantel --within none --bands 4", "bands has nothing to cut"),
         ("mantel --protocol paper --within length", "within cannot be used with protocol"),
+        ("mantel --protocol paper --within auto", "within cannot be used with protocol"),
         ("local --protocol paper --unit pos", "unit cannot be used with protocol"),
         ("information --protocol paper-folds --unit pos", "unit cannot be used with protocol"),
         ("cohesion --patterns gl- --by pos", "by cannot be used with patterns"),

@@ -177,6 +177,8 @@ def test_a_subword_models_rows_are_refused_for_the_words_themselves(tmp_path):
         with pytest.raises(sy.InputError, match=r"subword model's rows.*circular"):
             sy.read_lexicon(frame, model)
         assert "spelling" in sy.read_lexicon(frame, model, allow_subwords=True).origin.notes[0]
+    with pytest.raises(sy.InputError, match="circular"):
+        sy.read_lexicon(words("cats", "eats", lemma=["cat", "eat"]), model, key="lemma")
     both = words("cat", "eat", "kissa", "syödä", gloss=glosses * 2, language=list("eeff"))
     english, finnish = sy.read_lexicons(both, model).values()
     assert (len(english), len(finnish), finnish.origin.notes) == (0, 2, ())

@@ -47,6 +47,7 @@ class CohesionResult(Result, FromDesign):
     baseline: float
     center: bool
     n: int
+    grouping: str
     permutations: int
     alpha: float
     seed: int
@@ -60,6 +61,7 @@ class CohesionResult(Result, FromDesign):
                     int(self.table["significant"].sum()), self.tested, self.alpha, "groups"
                 ),
             ),
+            ("groups", f"by {self.described(self.grouping)}"),
             ("too small", f"{self.too_small:,} groups"),
             ("baseline", f"mean cosine {self.baseline:z.4f} among {self.n:,} {vectors} vectors"),
             ("random groups", f"{self.permutations:,}, seed {self.seed}"),
@@ -139,8 +141,9 @@ def cohesion(
     min_words = check_count("min_words", min_words, 2, MOST_WORDS)
     _groups.check_level(alpha)
     if patterns is None:
-        groups, _ = _groups.grouped(design, length, side)
+        groups, grouping = _groups.grouped(design, length, side)
     else:
+        grouping = "pattern"
         groups = _groups.by_patterns(
             words, patterns.split(",") if isinstance(patterns, str) else patterns
         )
@@ -167,6 +170,7 @@ def cohesion(
         baseline=float(total @ total - n) / (n * (n - 1)),
         center=bool(center),
         n=n,
+        grouping=grouping,
         permutations=shuffling.permutations,
         alpha=alpha,
         seed=seed,

@@ -33,13 +33,13 @@ def by_affix(forms: Sequence[Form], length: int, side: Side) -> Groups:
     return {label.format(glue.join(affix)): np.array(members) for affix, members in rows.items()}
 
 
-def grouped(design: Design, length: int | None, side: Side | None) -> tuple[Groups, str | None]:
-    """The groups among the words that count, and the affix that they share, if they do."""
+def grouped(design: Design, length: int | None, side: Side | None) -> tuple[Groups, str]:
+    """The groups among the words that count, and what they are grouped by."""
     if design.grouping is None:
         length, side = 2 if length is None else length, "prefix" if side is None else side
         return by_affix(design.words.forms, length, side), f"{side} of {length}"
     refuse_together("by", "Words are grouped by a column or by an affix.", length=length, side=side)
-    return design.grouping.groups(design.rows), None
+    return design.grouping.groups(design.rows), design.grouping.column
 
 
 def by_patterns(lexicon: Lexicon, patterns: Iterable[str]) -> Groups:

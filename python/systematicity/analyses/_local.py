@@ -162,7 +162,7 @@ def local_mantel(
     with resources("Distances", threads, progress is True and distance == "learned") as granted:
         comparison = Comparison.plan(design, distance, clip, center, seed, granted)
     words, strata = comparison.design.words, comparison.design.strata
-    groups, affix = _groups.grouped(comparison.design, length, side)
+    groups, grouping = _groups.grouped(comparison.design, length, side)
     large = {label: rows for label, rows in groups.items() if len(rows) >= min_words}
     movable = {label: rows for label, rows in large.items() if _can_shuffle(rows, strata)}
     shuffling = Shuffling(_groups.permutations_for(len(movable), permutations), seed, strata)
@@ -205,7 +205,7 @@ def local_mantel(
         null_distribution=means[1:],
         random_excesses=excesses[1:],
         n=len(words),
-        grouping=affix or str(by),
+        grouping=grouping,
         method=method,
         protocol=protocol,
         permutations=shuffling.permutations,

@@ -105,7 +105,7 @@ def analyze(
         unit: A column of related words, such as "root". Each group counts once, and stays in one
             fold.
         center: Whether the lexicon's mean direction is taken out before cosines are taken.
-        permutations: The size of each Mantel test's null distribution.
+        permutations: The size of the null distribution in the main Mantel test and its controls.
         device: As for `information`.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.

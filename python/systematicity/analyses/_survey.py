@@ -182,6 +182,8 @@ def survey(
     if scheduler is not None:
         refuse_together("scheduler", "Each of its workers uses one thread.", threads=threads)
     check_level(alpha)
+    # Every language reads it, and it names their saved rows.
+    within = within if within is None or isinstance(within, str) else list(within)
     settings = Settings(
         protocol, check_test(permutations), choose_seed(seed), within, unit, bool(center)
     )

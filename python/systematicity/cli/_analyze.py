@@ -23,7 +23,7 @@ def analyze(
     Args:
         lexicon: The word list.
         out: The folder for report.html, results.json, tables and figures.
-        permutations: The size of each Mantel test's null distribution.
+        permutations: The size of the null distribution in the main Mantel test and its controls.
         device: auto, cpu, cuda or another device of PyTorch.
     """
     options = controls.keywords() | {"permutations": permutations, "device": device}

@@ -97,13 +97,14 @@ class Counting:
 @Parameter(name="*", group="Controls")
 @dataclass(frozen=True, kw_only=True)
 class Holding(Counting):
-    within: str = "auto"
-    "Shuffle only within these columns, such as auto,frequency. auto is length and pos. Or none."
+    within: str | None = None
+    "Columns to hold, such as auto,frequency, or none. The default, auto, is length and pos."
 
     def keywords(self) -> dict[str, Any]:
+        if self.within is None:
+            return super().keywords()
         names = [name.strip() for name in self.within.split(",")]
-        within = None if names == ["none"] else names[0] if len(names) == 1 else names
-        return super().keywords() | {"within": within}
+        return super().keywords() | {"within": None if names == ["none"] else names}
 
 
 @Parameter(name="*", group="Controls")

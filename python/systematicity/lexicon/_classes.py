@@ -21,6 +21,7 @@ MOST_CATEGORIES = 40
 class Classes:
     """Each word's class, numbered from 0. Words with no value form one class."""
 
+    column: str
     values: Column
     numbers: Indices
     #: How many bands the column was cut into, if it was.
@@ -34,11 +35,11 @@ class Classes:
         if values.dtype == object:
             if distinct > MOST_CATEGORIES:
                 _refuse_mistyped_numbers(name, values)
-            return cls(values, numbers)
+            return cls(name, values, numbers)
         is_form_length = np.array_equal(values, lexicon.lengths)
         if distinct <= wanted or is_form_length or _are_categories(values, bands is not None):
-            return cls(values, numbers)
-        return cls(values, _cut(values, wanted), wanted)
+            return cls(name, values, numbers)
+        return cls(name, values, _cut(values, wanted), wanted)
 
     def groups(self, rows: Indices) -> dict[str, Indices]:
         """The places in `rows` of each class, by its name. Words with no value are in none."""
@@ -60,13 +61,12 @@ def _refuse_mistyped_numbers(name: str, values: Column) -> None:
 
 
 def _are_categories(values: Column, bands_requested: bool) -> bool:
-    """A few whole numbers are, and so are codes: they repeat, and fill most of their range."""
-    finite = values[np.isfinite(values)]
-    if np.any(finite % 1):
+    """A few whole numbers are. So are codes, most of which repeat. Most counts do not."""
+    distinct, counts = np.unique(values[np.isfinite(values)], return_counts=True)
+    if np.any(distinct % 1):
         return False
-    distinct = len(np.unique(finite))
-    are_codes = np.ptp(finite) < 1.5 * distinct and len(finite) >= 2 * distinct
-    return distinct <= MOST_CATEGORIES or (bool(are_codes) and not bands_requested)
+    are_codes = 2 * int(np.sum(counts > 1)) > len(distinct)
+    return len(distinct) <= MOST_CATEGORIES or (are_codes and not bands_requested)
 
 
 def _cut(values: Column, bands: int) -> Indices:

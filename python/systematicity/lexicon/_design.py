@@ -26,7 +26,7 @@ from ._representatives import lot, representatives
 
 #: With fewer arrangements than this, a result says how small its p can be.
 FEW_ARRANGEMENTS = 200
-_HOLD_LESS = "Use more words, or hold less: within=None (--within none) holds nothing."
+_HOLD_LESS = "Use more words, or hold less, as mantel does with within=None (--within none)."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -73,8 +73,12 @@ class Design:
         # A file's own length may count letters where the forms are phones. Both are then held.
         if "length" in map(column_name, names):
             levels.append(lexicon.lengths)
-        units = np.arange(len(lexicon)) if unit is None else _units(lexicon, unit)
-        return cls(
+        units = (
+            np.arange(len(lexicon))
+            if unit is None
+            else _units(lexicon, _with_values(lexicon, unit))
+        )
+        design = cls(
             lexicon=lexicon,
             passing=_independent_words(lexicon, units, unit, first_listed),
             classes=_crossed(levels, len(lexicon)),
@@ -84,6 +88,9 @@ class Design:
             bands=banded,
             unit=unit,
         )
+        # Synonyms can hide that all the distinct vectors are equally far apart.
+        check_varied(design.words.vectors)
+        return design
 
     def without(self, rows: Indices, reason: str) -> Design:
         """The same, with these rows of `lexicon` left out too."""
@@ -166,13 +173,18 @@ def part_of_speech(lexicon: Lexicon) -> str | None:
 
 
 def _held_columns(lexicon: Lexicon, within: Within, by: str | None) -> tuple[str, ...]:
-    named = [within] if isinstance(within, str) else [] if within is None else within
-    if not (np.iterable(named) and all(isinstance(name, str) for name in named)):
-        raise InputError('within takes "auto", None, or the names of columns.')
+    if within is None:
+        return ()
     held: list[str] = []
-    for name in named:
-        held += _usual_controls(lexicon, by) if name == "auto" else [name]
+    for name in [within] if isinstance(within, str) or not np.iterable(within) else within:
+        held += _usual_controls(lexicon, by) if name == "auto" else [_with_values(lexicon, name)]
     return tuple(dict.fromkeys(held))
+
+
+def _with_values(lexicon: Lexicon, name: str) -> str:
+    if len(lexicon) and all(map(is_missing, lexicon.column(name))):
+        raise InputError(f"The column {name!r} is empty, so it would control for nothing.")
+    return name
 
 
 def _usual_controls(lexicon: Lexicon, by: str | None) -> list[str]:

@@ -22,7 +22,7 @@ from ._meanings import as_vectors, first_with_vector, has_direction
 from ._names import column_name, is_missing
 from ._notation import divide_if_segmented
 from ._origin import Origin
-from ._representatives import lot, representatives
+from ._representatives import vector_representatives
 from ._syllables import count_syllables
 
 if TYPE_CHECKING:
@@ -115,6 +115,8 @@ class Lexicon:
 
     def column(self, name: str) -> Column:
         """A column by name. Where there is no `length` or `syllables`, they are counted."""
+        if not isinstance(name, str):
+            raise InputError(f"Expected the name of one column, not {name!r}.")
         if (values := self._own_column(name)) is not None:
             return values
         name = column_name(name)
@@ -194,12 +196,9 @@ class Lexicon:
         return is_chosen
 
     def representatives(self) -> Indices:
-        """For each word, the row that stands for its vector.
-
-        Among the keys that share the vector, a fixed lot chooses one. Its first word stands.
-        """
-        keys = self.words if self.concepts is None else self.concepts
-        return representatives(first_with_vector(self.vectors), lambda row: lot(keys[row]))
+        """For each word, the row that stands for its vector."""
+        keys = self.words if self.concepts is None else self.concepts.tolist()
+        return vector_representatives(first_with_vector(self.vectors), keys, self.words)
 
     def sampled(self, count: int, seed: int) -> Lexicon:
         """At most `count` words, drawn at random."""

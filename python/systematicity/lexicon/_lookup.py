@@ -9,7 +9,7 @@ from .._errors import InputError, sample
 from .._files import unprotect, write_new_table
 from .._options import ReadOptions
 from ._keys import PLUS, Attempt, Match, Matcher, Plan, attempts, wanted_keys
-from ._names import CONCEPT, GLOSS
+from ._names import CONCEPT, GLOSS, SPELLING
 from .vectors._found import Vectors, untagged
 from .vectors._open import open_vectors
 from .wordlists._plain import read_table
@@ -36,7 +36,7 @@ class Lookup:
             words[row].lower() in (untagged(key)[0].lower() for key in self.matches[row].keys)
             for row in found
         )
-        return self.by_word or spelled_alike > len(found) / 2
+        return self.by_word or self.column in SPELLING or spelled_alike > len(found) / 2
 
     def check_coverage(self, rows: Sequence[int], source: str, least: float) -> None:
         found = sum(bool(self.matches[row].keys) for row in rows)
