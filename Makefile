@@ -16,6 +16,7 @@ test: lint
 lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest systematicity._core --mypy-config-file pyproject.toml
 	cargo fmt --check

@@ -5,7 +5,7 @@ import pytest
 import systematicity as sy
 import torch
 from systematicity._resources import Resources
-from systematicity.analyses._experiment import Experiment
+from systematicity.analyses.information._experiment import Experiment
 from systematicity.neural._job import Job
 from systematicity.neural._recipe import Recipe
 from systematicity.neural._train import train

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from systematicity._resources import Resources
-from systematicity.analyses._experiment import Experiment, choose_device
-from systematicity.analyses._fit import fit_models
-from systematicity.analyses._information import summarize
+from systematicity.analyses.information._experiment import Experiment
+from systematicity.analyses.information._information import summarize
+from systematicity.analyses.information._models import fit_models
+from systematicity.neural._device import choose_device
 
 from tests.helpers import plausible_rejections
 from tests.planted import with_informative_onsets, with_synonyms

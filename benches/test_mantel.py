@@ -123,7 +123,7 @@ def test_command(report, tmp_path):
     )
     imports = "import systematicity.cli, systematicity as sy; sy.mantel, sy.read_lexicon"
     importing, _ = timed(lambda: processes.run(sys.executable, "-c", imports))
-    call, result = timed(lambda: sy.mantel(lexicon))
+    call, result = timed(lambda: sy.mantel(lexicon, seed=0))
     assert json.loads(printed)["excess"] == result.excess
     report(f"--help {helped:.2f} s (target 0.3 s)")
     report(f"{whole:.2f} s (target 3 × {call:.2f} s + {importing:.2f} s of imports)")

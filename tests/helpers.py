@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy import stats
 from scipy.spatial.distance import pdist, squareform
-from systematicity.lexicon._example import VECTORS, WORDS
+from systematicity.io._example import VECTORS, WORDS
 
 #: The bundled lexicon, as a command takes it.
 BUNDLED = (WORDS, "--vectors", VECTORS)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 import systematicity as sy
-from systematicity.lexicon._example import DATA
+from systematicity.io._example import DATA
 
 from .helpers import random_lexicon, write_word2vec
 

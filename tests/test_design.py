@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import systematicity as sy
 from numpy.testing import assert_array_equal
-from systematicity.analyses._experiment import Experiment
+from systematicity.analyses.information._experiment import Experiment
 from systematicity.lexicon._design import Design
 
 from .helpers import BUNDLED, first, plausible_rejections, random_lexicon, random_words

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 import systematicity as sy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from .helpers import random_words, rapidfuzz_distances, scipy_meaning_distances

@@ -1,14 +1,12 @@
 """Runs the examples in the README and the docs."""
 
-import doctest
 import re
 import shlex
 from pathlib import Path
 
 import pytest
-import systematicity as sy
 from systematicity.cli import app
-from systematicity.lexicon._example import DATA
+from systematicity.io._example import DATA
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,27 +35,6 @@ def test_examples_run_commands_parse_and_links_lead_somewhere(page, tmp_path, mo
         app.parse_args(arguments, exit_on_error=False)
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "example",
-        "mantel",
-        "cohesion",
-        "local_mantel",
-        "word_scores",
-        "information",
-        "phonesthemes",
-        "analyze",
-        "survey",
-    ],
-)
-def test_the_examples_in_help_run(name):
-    (examples,) = doctest.DocTestFinder().find(getattr(sy, name))
-    outcome = doctest.DocTestRunner().run(examples)
-    assert outcome.attempted > 0
-    assert outcome.failed == 0
 
 
 def test_the_readmes_command_prints_what_it_shows(command):

@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 
 def read(cells, column="ipa", **options):

@@ -7,13 +7,13 @@ import systematicity as sy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from systematicity import _errors
-from systematicity.analyses import _experiment
-from systematicity.analyses._experiment import Experiment
-from systematicity.lexicon._example import DATA
+from systematicity.analyses.information import _experiment
+from systematicity.analyses.information._experiment import Experiment
+from systematicity.io._example import DATA
 from systematicity.neural import _tuning
 from systematicity.neural._recipe import default_recipe
 
-from .helpers import first, plausible_rejections
+from .helpers import first
 from .planted import with_informative_onsets, with_synonyms
 
 
@@ -56,10 +56,10 @@ def test_the_figures_follow_from_the_table(planted):
 
 def test_shuffled_meanings_are_not_significant(english):
     lexicons = (
-        with_synonyms(english.sampled(100, seed), 0.4, seed).shuffled(seed) for seed in range(5)
+        with_synonyms(english.sampled(100, seed), 0.4, seed).shuffled(seed) for seed in range(12)
     )
     results = [sy.information(lexicon, seed=0) for lexicon in lexicons]
-    assert sum(result.pvalue < 0.05 for result in results) < plausible_rejections(5)
+    assert min(result.pvalue for result in results) > 0.05
     negative = [result for result in results if result.mutual_information < 0]
     assert negative
     assert all(result.pvalue == 1 for result in negative)

@@ -8,9 +8,8 @@ import torch
 from numpy.testing import assert_allclose
 from scipy import stats
 from systematicity._resources import Resources
-from systematicity._sources import Shuffling
-from systematicity.analyses._affixes import _swap_test
-from systematicity.neural._model import onset_bits
+from systematicity.analyses.phonesthemes._affixes import swap_test
+from systematicity.stats._sources import Shuffling
 
 from .helpers import BUNDLED, first
 from .planted import with_phonestheme, with_synonyms
@@ -58,30 +57,25 @@ def test_a_score_is_the_mean_information_of_the_affixs_phones(study):
 
 
 def test_swapping_in_a_words_own_onset_gives_its_held_out_bits(study):
-    _, fit, _ = study
-    corpus, held_out = fit.fit.experiment.corpus, fit.fit.step_bits()[1]
-    steps = [
-        (row, corpus.starts[row] + np.arange(min(length, corpus.steps[row])))
-        for row in range(0, 600, 23)
-        for length in (1, 3)
-    ]
-    onsets = [tuple(corpus.stream[own + 1].tolist()) for _, own in steps]
-    swapped = dict(onset_bits(fit.fit.conditional, set(onsets), torch.device("cpu")))
-    assert swapped.keys() == set(onsets)
+    lexicon, fit, _ = study
+    distinct = {form[:size]: row for row, form in enumerate(lexicon.forms[::23]) for size in (1, 3)}
+    onsets = [(23 * row, len(onset)) for onset, row in distinct.items()]
+    swapped = dict(fit.models.bits_under_every_meaning(onsets, torch.device("cpu")))
+    by_word = fit.positions.groupby("word", sort=False).conditional_bits.agg(list).tolist()
     assert_allclose(
-        [swapped[onset][row] for onset, (row, _) in zip(onsets, steps, strict=True)],
-        [held_out[own].sum() for _, own in steps],
+        [swapped[place][row] for place, (row, _) in enumerate(onsets)],
+        [sum(by_word[row][:length]) for row, length in onsets],
         rtol=1e-5,
     )
 
 
 def test_shuffled_meanings_give_no_discovery(english):
     lexicons = (
-        with_synonyms(english.sampled(200, seed), 0.4, seed).shuffled(seed) for seed in range(3)
+        with_synonyms(english.sampled(100, seed), 0.2, seed).shuffled(seed) for seed in range(8)
     )
     for lexicon in lexicons:
         result = sy.phonesthemes(
-            lexicon, lengths=[1], sides="prefix", min_words=8, permutations=9999, seed=0
+            lexicon, lengths=[1], sides="prefix", min_words=5, permutations=9999, seed=0
         )
         assert f"none of the {result.tested} affixes large enough" in str(result)
         assert result.tested > 5
@@ -148,7 +142,7 @@ def test_the_swap_test_holds_length():
     affixed = np.flatnonzero((lengths == 2) & (rng.random(600) < 0.2))
     scores, cells = lengths + rng.normal(size=600), np.zeros(600, int)
     free, held = (
-        _swap_test(scores, cells, affixed, Shuffling(999, 0, strata), Resources())
+        swap_test(scores, cells, affixed, Shuffling(999, 0, strata), Resources())
         for strata in (None, lengths.astype(np.uint32))
     )
     assert free == 0.001

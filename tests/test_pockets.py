@@ -53,11 +53,11 @@ def test_bad_subsets(subset):
         sy.stats.subset_means([1, 2, 3], [[0], subset])
 
 
-def test_qvalues_equal_scipy():
-    pvalues = np.random.default_rng(0).random(50).round(2) ** 3
-    assert_allclose(
-        sy.stats.qvalues([np.nan, *pvalues]), [np.nan, *stats.false_discovery_control(pvalues)]
-    )
+def test_qvalues_skip_what_was_not_tested():
+    assert_allclose(sy.stats.qvalues([0.03, np.nan, 0.001, 0.04]), [0.04, np.nan, 0.003, 0.04])
+    assert np.isnan(sy.stats.qvalues([np.nan])).all()
+    with pytest.raises(sy.InputError, match="from 0 to 1, not 5"):
+        sy.stats.qvalues([0.1, 5])
 
 
 def test_cohesion_is_the_mean_cosine_against_random_groups(english):

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import systematicity as sy
 from systematicity import _errors
-from systematicity.analyses import _fit
-from systematicity.lexicon._example import DATA
+from systematicity.analyses.information._experiment import Experiment
+from systematicity.io._example import DATA
 
 from .helpers import first
 
@@ -42,13 +42,13 @@ def small_study(english, no_torch):
 
 
 def test_the_whole_study_fits_each_model_once(command, english, tmp_path, monkeypatch):
-    trained, jobs = [], _fit.Experiment.jobs
+    trained, jobs = [], Experiment.jobs
 
-    def counted(self, *condition):
-        trained.append((self.given, self.backwards, *condition))
-        return jobs(self, *condition)
+    def counted(self, with_meanings):
+        trained.append((self.given, self.backwards, with_meanings))
+        return jobs(self, with_meanings)
 
-    monkeypatch.setattr(_fit.Experiment, "jobs", counted)
+    monkeypatch.setattr(Experiment, "jobs", counted)
     words, where = tmp_path / "words.tsv", tmp_path / "out"
     lines = (DATA / "english.tsv").read_text("utf-8").splitlines()[:161]
     words.write_text(

@@ -77,6 +77,21 @@ def points(count, seed, matrices=2):
     return [pdist(cloud) for cloud in np.random.default_rng(seed).random((matrices, count, 3))]
 
 
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+@pytest.mark.parametrize("alternative", ["greater", "less", "two-sided"])
+@pytest.mark.parametrize("count", [20, 70])
+def test_the_statistic_and_p_equal_scikit_bios(method, alternative, count):
+    from skbio.stats.distance import mantel
+
+    x, noise = map(squareform, points(count, 0))
+    y = (noise + x / count).round(2)
+    ours = sy.stats.mantel(x, y, method=method, alternative=alternative, seed=0)
+    statistic, pvalue, n = mantel(x, y, method, 9999, alternative, seed=0)
+    assert (ours.statistic, ours.n) == (pytest.approx(statistic, abs=1e-12), n)
+    assert 0.02 < pvalue < 0.98
+    assert ours.pvalue == pytest.approx(pvalue, abs=0.025)
+
+
 def labelled(condensed, labels="abcdefgh"):
     return pd.DataFrame(squareform(condensed), list(labels), list(labels))
 

@@ -11,8 +11,8 @@ import systematicity as sy
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 from scipy import stats
-from systematicity.analyses import _survey
-from systematicity.lexicon._example import DATA
+from systematicity.analyses.survey import _survey
+from systematicity.io._example import DATA
 
 VECTORS = DATA / "english-word2vec.bin.gz"
 
@@ -80,7 +80,7 @@ def test_changed_inputs_or_settings_never_meet_old_results(
 ):
     asked = []
     monkeypatch.setattr(
-        _survey, "measure_all", lambda own, *_: asked.append(set(own)) or [dict.fromkeys(own, "no")]
+        _survey, "schedule", lambda own, *_: asked.append(set(own)) or [dict.fromkeys(own, "no")]
     )
     sy.survey(lexicons | {"two": lexicons["two"].shuffled(0)}, out=word_list.parent, seed=0)
     sy.survey(lexicons, out=word_list.parent, seed=0, equalize=True, exclude=["one"])

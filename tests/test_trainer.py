@@ -5,7 +5,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 from systematicity._resources import Resources
-from systematicity.analyses._experiment import Experiment
+from systematicity.analyses.information._experiment import Experiment
 from systematicity.neural._batches import Words
 from systematicity.neural._network import Network, initial_weights
 from systematicity.neural._recipe import Recipe
@@ -15,8 +15,9 @@ from torch import nn
 
 from .helpers import first, random_lexicon
 
-DEVICES = [torch.device(name) for name in ["cpu"] + ["cuda"] * torch.cuda.is_available()]
-CPU = DEVICES[0]
+CPU = torch.device("cpu")
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+DEVICES = [CPU, pytest.param(torch.device("cuda"), marks=needs_cuda)]
 
 
 def job_for(lexicon, fold=0, given=None, **settings):
@@ -94,18 +95,37 @@ def test_steering_gradients_equal_finite_differences(english):
 def test_steps_equal_torch_adamw(english, monkeypatch):
     # The two place epsilon differently, so make it negligible in both.
     monkeypatch.setattr("systematicity.neural._stack.ADAM_EPSILON", 1e-14)
-    job = job_for(first(english, 150), weight_decay=0, recurrent_decay=0, meaning_decay=0)
+    job = job_for(first(english, 150), weight_decay=0.5, recurrent_decay=2, meaning_decay=4)
     network, words = stack_of([job], CPU)
-    trainer = _Trainer([job], network, words)
-    reference = network.parameters.clone().requires_grad_()
-    optimizer = torch.optim.AdamW([reference], job.recipe.learning_rate, eps=1e-14, weight_decay=0)
+    # Weights that start at zero would hide their decay.
+    network.named(network.parameters)["context"].normal_(0, 0.1, generator=torch.manual_seed(0))
+    trainer, start = _Trainer([job], network, words), network.named(network.parameters)
+    hidden, components = job.recipe.hidden, job.recipe.components
+    pieces = [
+        (start["embedding"], 0.5),
+        (start["output"], 0.5),
+        (start["output_bias"], 0),
+        (start["lstm0"][:, :-hidden], 0.5),
+        (start["lstm0"][:, -hidden:], 2),
+        (start["bias0"], 0),
+        (start["context"][:, :components], 4),
+        (start["context"][:, components:], 0.5),
+    ]
+    parts = [piece.flatten(1).clone().requires_grad_() for piece, _ in pieces]
+    groups = [
+        {"params": [part], "weight_decay": decay}
+        for part, (_, decay) in zip(parts, pieces, strict=True)
+    ]
+    optimizer = torch.optim.AdamW(groups, job.recipe.learning_rate, eps=1e-14)
     for batch in trainer.batches(epoch=1):
         optimizer.zero_grad()
-        losses = network.losses(reference, batch, np.arange(1), torch.full((1, 3), 0.8))
+        losses = network.losses(torch.cat(parts, 1), batch, np.arange(1), torch.full((1, 3), 0.8))
         (losses.sum() / job.recipe.batch).backward()
         optimizer.step()
         trainer.step(batch)
-    assert (trainer.parameters - reference).abs().quantile(0.99) < 1e-5
+    ours = trainer.parameters.split([part.shape[1] for part in parts], 1)
+    for trained, reference in zip(ours, parts, strict=True):
+        assert (trained - reference).abs().quantile(0.99) < 1e-5
 
 
 def test_an_epoch_reads_each_training_word_once_with_little_padding(english):

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from numpy.testing import assert_array_equal
-from systematicity.lexicon.vectors._open import open_vectors
+from systematicity.io.vector_files._open import open_vectors
 
 from .helpers import write_word2vec
 from .real_data import DATA, needs_data

@@ -5,11 +5,10 @@ from itertools import combinations
 import numpy as np
 import pytest
 import systematicity as sy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from systematicity.analyses._learned import Regression
-from systematicity.lexicon._features import feature_costs, features
+from systematicity.analyses.mantel._learned import Regression
+from systematicity.phonology._features import feature_costs, features
 
 from .helpers import (
     BUNDLED,
@@ -50,10 +49,8 @@ def test_decimal_costs_keep_their_ties(count):
     assert sy.mantel(lexicon, distance=costs).statistic == pytest.approx(rho, abs=1e-6)
 
 
-def test_features_equal_panphons_and_cover_english(english):
-    import panphon
-
-    table = panphon.FeatureTable()
+def test_features_equal_panphons():
+    table = pytest.importorskip("panphon").FeatureTable()
     for ours, theirs in {
         "p": "p",
         "tʃ": "t͡ʃ",
@@ -63,6 +60,9 @@ def test_features_equal_panphons_and_cover_english(english):
         "n͈": "n",
     }.items():
         assert features(ours).tolist() == table.fts(theirs).numeric()
+
+
+def test_features_cover_english(english):
     assert_array_equal(features("aɪ"), (features("a") + features("ɪ")) / 2)
     near, far, _ = sy.edit_distances(["pa", "ba", "aa"], distance="features")
     assert (near, far > 0.7) == (1 / 12, True)

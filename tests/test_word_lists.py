@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 import systematicity as sy
 from numpy.testing import assert_array_equal
-from systematicity.lexicon._example import DATA as BUNDLED
+from systematicity.io._example import VECTORS as BUNDLED_VECTORS
 
 from .real_data import DATA, needs_data
 
@@ -261,7 +261,7 @@ def test_a_workbook_of_raw_ipa_and_glosses_needs_no_options(english, command, tm
             "mantel",
             tmp_path / "field.xlsx",
             "--vectors",
-            BUNDLED / "english-word2vec.bin.gz",
+            BUNDLED_VECTORS,
             "--json",
         )
     )

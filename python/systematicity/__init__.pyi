@@ -2,30 +2,32 @@ from . import stats as stats
 from ._core import __version__ as __version__
 from ._errors import InputError as InputError
 from ._options import ReadOptions as ReadOptions
-from .analyses._cohesion import CohesionResult as CohesionResult
-from .analyses._cohesion import cohesion as cohesion
-from .analyses._distances import edit_distances as edit_distances
-from .analyses._distances import semantic_distances as semantic_distances
-from .analyses._evaluate_vectors import evaluate_vectors as evaluate_vectors
-from .analyses._information import InformationResult as InformationResult
-from .analyses._information import information as information
-from .analyses._local import LocalMantelResult as LocalMantelResult
-from .analyses._local import local_mantel as local_mantel
-from .analyses._mantel import LexiconMantelResult as LexiconMantelResult
-from .analyses._mantel import mantel as mantel
-from .analyses._phonesthemes import PhonesthemeResult as PhonesthemeResult
-from .analyses._phonesthemes import phonesthemes as phonesthemes
-from .analyses._ratings import compare_ratings as compare_ratings
-from .analyses._study import Study as Study
-from .analyses._study import analyze as analyze
-from .analyses._survey import SurveyResult as SurveyResult
-from .analyses._survey import survey as survey
-from .analyses._train_vectors import train_vectors as train_vectors
-from .analyses._words import WordScoresResult as WordScoresResult
-from .analyses._words import word_scores as word_scores
-from .lexicon._costs import EditCosts as EditCosts
-from .lexicon._example import example as example
-from .lexicon._lexicon import Lexicon as Lexicon
-from .lexicon._read import read_lexicon as read_lexicon
-from .lexicon._read import read_lexicons as read_lexicons
-from .report._write import write_report as write_report
+from .analyses.cohesion import CohesionResult as CohesionResult, cohesion as cohesion
+from .analyses.distances import (
+    edit_distances as edit_distances,
+    semantic_distances as semantic_distances,
+)
+from .analyses.information import InformationResult as InformationResult, information as information
+from .analyses.local_mantel import (
+    LocalMantelResult as LocalMantelResult,
+    local_mantel as local_mantel,
+)
+from .analyses.mantel import LexiconMantelResult as LexiconMantelResult, mantel as mantel
+from .analyses.phonesthemes import (
+    PhonesthemeResult as PhonesthemeResult,
+    RatingsResult as RatingsResult,
+    compare_ratings as compare_ratings,
+    phonesthemes as phonesthemes,
+)
+from .analyses.study import Study as Study, analyze as analyze
+from .analyses.survey import SurveyResult as SurveyResult, survey as survey
+from .analyses.word_scores import WordScoresResult as WordScoresResult, word_scores as word_scores
+from .io import example as example, read_lexicon as read_lexicon, read_lexicons as read_lexicons
+from .lexicon import Language as Language, Lexicon as Lexicon
+from .phonology import EditCosts as EditCosts
+from .report import write_report as write_report
+from .vectors import (
+    EvaluationResult as EvaluationResult,
+    evaluate_vectors as evaluate_vectors,
+    train_vectors as train_vectors,
+)

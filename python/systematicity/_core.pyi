@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._resources import Resources
-from ._sources import Shuffling, Source, Strata, Subsets, WeightedForms
 from ._types import Floats, Reals
+from .stats._sources import Shuffling, Source, Strata, Subsets, WeightedForms
 
 __all__ = [
     "ConstantError",
@@ -18,7 +18,8 @@ __all__ = [
     "inspect_square",
     "instruction_sets",
     "item_sums",
-    "mantel_scores",
+    "permute",
+    "reserve",
     "signed_sums",
     "subset_sums",
 ]
@@ -32,13 +33,14 @@ def fill_condensed(
     source: Source, out: NDArray[np.uint8 | np.uint16 | np.float64], resources: Resources
 ) -> None: ...
 def inspect_square(values: Reals, items: int, resources: Resources) -> tuple[float, float, int]: ...
-def mantel_scores(
+def reserve(bytes: int, resources: Resources) -> None: ...
+def permute(
     sources: Sequence[Source],
     ranks: bool,
     shuffling: Shuffling,
     item_sums: bool,
     resources: Resources,
-) -> tuple[Floats, bool, Floats | None]: ...
+) -> tuple[Floats, Floats, Floats, bool, Floats | None]: ...
 def item_sums(
     sources: Sequence[Source], ranks: bool, strata: Strata, resources: Resources
 ) -> Floats: ...

@@ -40,7 +40,9 @@ def sample(values: Iterable[object], most: int = 5) -> str:
     """The first few values, for a message."""
     first = list(islice(values, most + 1))
     shown = [repr(str(value)[:60]) if isinstance(value, str) else str(value) for value in first]
-    return ", ".join(shown[:most] + ["…"] * (len(first) > most))
+    if len(shown) > most:
+        shown[most] = "…"
+    return ", ".join(shown)
 
 
 class MissingExtraError(InputError, ImportError):

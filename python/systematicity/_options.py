@@ -18,37 +18,43 @@ Notation = Literal["auto", "letters", "ipa", "symbols"]
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """How a word list is read. These are keywords of `read_lexicon`, and options of commands."""
+    """How a word list is read. These are keywords of `read_lexicon`, and options of commands.
+
+    Attributes:
+        form: The column to compare. By default phones, else spelling.
+        key: The column to look up in the vectors. By default a concept or gloss, else the word.
+        word_column: The column of spellings, if it has no usual name.
+        pos_column: The column of parts of speech, if it has no usual name.
+        concept_column: The column of concepts, if it has no usual name.
+        language_column: The column of languages, if it has no usual name. An empty name means that
+            there is none.
+        notation: Whether forms are letters, IPA, or other symbols such as SAMPA.
+        drop_tone: Remove tone from IPA.
+        keep_stress: Keep IPA stress marks, as segments.
+        sheet: The sheet of a workbook.
+        encoding: The word list's encoding. By default it is detected.
+        concept_table: NorthEuraLex's concept table, if it is not beside the forms.
+        language_table: A table of the languages' families, areas, latitudes and longitudes.
+        write_keys: Write each word's vector key, and the rule that found it, to this new file.
+        keys: Take vector keys from such a file, after editing it.
+        min_coverage: The least share of words that must have a vector.
+        allow_subwords: Accept vectors built from spelling, which make the test circular.
+    """
 
     form: str | None = None
-    "The column to compare. By default phones, else spelling."
     key: str | None = None
-    "The column to look up in the vectors. By default a concept or gloss, else the word."
     word_column: str | None = None
-    "The column of spellings, if it has no usual name."
     pos_column: str | None = None
-    "The column of parts of speech, if it has no usual name."
+    concept_column: str | None = None
     language_column: str | None = None
-    "The column of languages, if it has no usual name. An empty name means that there is none."
     notation: Notation = "auto"
-    "Whether forms are letters, IPA, or other symbols such as SAMPA."
     drop_tone: bool = False
-    "Remove tone from IPA."
     keep_stress: bool = False
-    "Keep IPA stress marks, as segments."
     sheet: str | None = None
-    "The sheet of a workbook."
     encoding: str | None = None
-    "The word list's encoding. By default it is detected."
     concept_table: Path | None = None
-    "NorthEuraLex's concept table, if it is not beside the forms."
     language_table: Path | None = None
-    "NorthEuraLex's language table, if it is not beside the forms."
     write_keys: Path | None = None
-    "Write each word's vector key, and the rule that found it, to this new file."
     keys: Path | None = None
-    "Take vector keys from such a file, after editing it."
     min_coverage: float = 0.5
-    "The least share of words that must have a vector."
     allow_subwords: bool = False
-    "Accept vectors built from spelling, which make the test circular."

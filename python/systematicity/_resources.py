@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ._errors import InputError, check_count
+from . import _core
+from ._errors import check_count
 from ._types import Progress
 
 MOST_THREADS = 1024
 
-Report = Callable[[float], object]
+ProgressCallback = Callable[[float], object]
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,16 @@ class Resources:
     """Read by the extension."""
 
     threads: int | None = None
-    report: Report | None = None
+    report: ProgressCallback | None = None
 
     @property
     def instruction_set(self) -> str | None:
         return os.environ.get("SYSTEMATICITY_SIMD") or None
+
+    @property
+    def workers(self) -> int:
+        """How many threads that comes to."""
+        return self.threads or _core.cores()
 
     def tell(self, done: float) -> None:
         if self.report:
@@ -32,9 +38,9 @@ class Resources:
     def part(self, start: float, end: float) -> "Resources":
         """The same, for a step that covers this stretch of the progress."""
         report = self.report
-        return Resources(
-            self.threads, report and (lambda done: report(start + done * (end - start)))
-        )
+        if report is None:
+            return self
+        return Resources(self.threads, lambda done: report(start + done * (end - start)))
 
     @staticmethod
     def free_memory() -> int:
@@ -44,7 +50,7 @@ class Resources:
 
 
 @contextmanager
-def resources(title: str, threads: int | None, progress: Progress) -> Iterator[Resources]:
+def use_resources(title: str, threads: int | None, progress: Progress) -> Iterator[Resources]:
     if threads is not None:
         threads = check_count("threads", threads, 1, MOST_THREADS)
     if callable(progress):
@@ -58,7 +64,7 @@ def resources(title: str, threads: int | None, progress: Progress) -> Iterator[R
 
 
 @contextmanager
-def _bar(title: str) -> Iterator[Report]:
+def _bar(title: str) -> Iterator[ProgressCallback]:
     from rich import console, progress
 
     with progress.Progress(
@@ -73,14 +79,6 @@ def _bar(title: str) -> Iterator[Report]:
     ) as bar:
         task = bar.add_task(title, total=1.0)
         yield lambda done: bar.update(task, completed=done)
-
-
-def reserve(size: int, purpose: str) -> None:
-    """Refuse at once what would run out of memory later."""
-    if size > 2**26 and size > (free := Resources.free_memory()):
-        raise InputError(
-            f"{purpose} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free."
-        )
 
 
 def choose_seed(seed: int | None) -> int:

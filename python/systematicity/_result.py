@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from ._help import inherit_attributes
+
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
@@ -23,6 +25,9 @@ INTERNAL = {"internal": True}
 class Result(ABC):
     title: ClassVar[str]
 
+    def __init_subclass__(cls) -> None:
+        inherit_attributes(cls)
+
     @abstractmethod
     def summary(self) -> Summary:
         """The findings, as labelled lines of text."""
@@ -30,6 +35,10 @@ class Result(ABC):
     @abstractmethod
     def plot(self) -> Figure:
         """The result's figure."""
+
+    def headline(self) -> Summary:
+        """The lines that stand for this result in a study's summary."""
+        return []
 
     def preview(self) -> pd.DataFrame | None:
         """The rows of the result's table that are worth printing."""

@@ -7,15 +7,14 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
-from . import _core
-from ._resources import Report, Resources
+from ._resources import ProgressCallback, Resources
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
 def in_threads(
-    work: Callable[[Item, Report], Outcome], items: Sequence[Item], granted: Resources
+    work: Callable[[Item, ProgressCallback], Outcome], items: Sequence[Item], resources: Resources
 ) -> list[Outcome]:
     """Runs `work(item, report)` on every item. Only this thread sees Ctrl-C, so after it, or after
     any error, `report` raises in the others."""
@@ -38,7 +37,7 @@ def in_threads(
         except BaseException as error:
             endings.put(error)
 
-    workers = [Thread(target=run) for _ in range(min(len(items), granted.threads or _core.cores()))]
+    workers = [Thread(target=run) for _ in range(min(len(items), resources.workers))]
     try:
         for worker in workers:
             worker.start()
@@ -47,7 +46,7 @@ def in_threads(
             try:
                 error = endings.get(timeout=0.1)
             except Empty:
-                granted.tell(sum(done) / len(done))
+                resources.tell(sum(done) / len(done))
                 continue
             if error:
                 raise error

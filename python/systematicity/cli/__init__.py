@@ -10,6 +10,7 @@ import systematicity as sy
 
 from ._analyze import analyze, demo
 from ._cohesion import cohesion
+from ._groups import ANALYSIS
 from ._information import information
 from ._local import local
 from ._mantel import mantel
@@ -24,6 +25,7 @@ app = App(
     help_format="plaintext",
     version=lambda: sy.__version__,
     default_parameter=Parameter(negative=()),
+    group_parameters=ANALYSIS,
     result_action="return_none",
 )
 COMMANDS: list[Callable[..., None]] = [
@@ -38,7 +40,7 @@ COMMANDS: list[Callable[..., None]] = [
     words,
 ]
 for position, command in enumerate(COMMANDS):
-    app.command(command, sort_key=position)
+    app.command(command, sort_key=position, group_parameters=ANALYSIS)
 app.command(vectors)
 
 

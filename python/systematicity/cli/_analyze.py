@@ -4,15 +4,16 @@ from typing import Any
 
 import systematicity as sy
 
+from ._groups import RequiredPath
 from ._shared import COUNTING, RUNNING, Counting, Input, Running
 
 
 def analyze(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,
-    out: Path,
+    out: RequiredPath,
     controls: Counting = COUNTING,
     permutations: int = 9999,
     device: str = "auto",
@@ -53,7 +54,7 @@ def _run(
     options: dict[str, Any],
     **record: Any,
 ) -> None:
-    from ..report._write import check_folder
+    from ..report import check_folder
 
     if out:
         check_folder(out)

@@ -1,17 +1,17 @@
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 import systematicity as sy
 
+from ._groups import RequiredPath
 from ._local import GROUPING, Grouping
 from ._shared import CONTROLS, RUNNING, Controls, Input, Running
 
 
 def cohesion(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,

@@ -1,13 +1,12 @@
-from pathlib import Path
-
 import systematicity as sy
 
 from .._options import Protocol
+from ._groups import RequiredPath
 from ._shared import RUNNING, Input, Running
 
 
 def information(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,

@@ -1,15 +1,15 @@
 from dataclasses import asdict, dataclass
-from pathlib import Path
 
 from cyclopts import Parameter
 
 import systematicity as sy
 
 from .._options import MantelProtocol, Side
+from ._groups import GROUPS, RequiredPath
 from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
 
 
-@Parameter(name="*", group="Groups")
+@Parameter(name="*", group=GROUPS)
 @dataclass(frozen=True, kw_only=True)
 class Grouping:
     length: int | None = None
@@ -30,7 +30,7 @@ GROUPING = Grouping()
 
 
 def local(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,

@@ -3,11 +3,12 @@ from pathlib import Path
 import systematicity as sy
 
 from .._options import Alternative, MantelProtocol
+from ._groups import RequiredPath
 from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
 
 
 def mantel(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,

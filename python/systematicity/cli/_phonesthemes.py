@@ -6,11 +6,12 @@ from cyclopts import Parameter
 import systematicity as sy
 
 from .._options import Side
+from ._groups import RequiredPath
 from ._shared import RUNNING, Input, Running
 
 
 def phonesthemes(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,
@@ -41,7 +42,7 @@ def phonesthemes(
         ratings_column: Its column of ratings, if that has no usual name.
         device: auto, cpu, cuda or another device of PyTorch.
     """
-    from ..lexicon._ratings import read_ratings
+    from ..io import read_ratings
 
     if ratings is None and ratings_column is not None:
         raise sy.InputError("--ratings-column names a column of --ratings, which is not given.")

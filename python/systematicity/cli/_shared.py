@@ -12,12 +12,13 @@ import systematicity as sy
 
 from .._errors import refuse_together
 from .._options import Distance, Method, ReadOptions
+from ._groups import DISTANCES, FILTERS, HELD, OUTPUT, READING, RequiredText
 
 if TYPE_CHECKING:
     from .._result import Result
 
 
-@Parameter(name="*", group="Filters")
+@Parameter(name="*", group=FILTERS)
 @dataclass(frozen=True, kw_only=True)
 class Filters:
     where: str | None = None
@@ -38,7 +39,7 @@ class Filters:
 
 @dataclass(frozen=True, kw_only=True)
 class WordList(ReadOptions):
-    vectors: str
+    vectors: RequiredText
     "The meaning vectors: a file, hf:NAME or gensim:PATH."
     filters: Filters = Filters()
 
@@ -49,7 +50,7 @@ class WordList(ReadOptions):
         return lexicon.filter(**asdict(self.filters))
 
 
-@Parameter(name="*", group="Input")
+@Parameter(name="*", group=READING)
 @dataclass(frozen=True, kw_only=True)
 class Input(WordList):
     language: str | None = None
@@ -61,7 +62,7 @@ class Input(WordList):
         )
 
 
-@Parameter(name="*", group="Distances")
+@Parameter(name="*", group=DISTANCES)
 @dataclass(frozen=True, kw_only=True)
 class Measure:
     method: Method = "spearman"
@@ -82,7 +83,7 @@ class Measure:
         return {"method": self.method, "distance": distance, "clip": self.clip}
 
 
-@Parameter(name="*", group="Controls")
+@Parameter(name="*", group=HELD)
 @dataclass(frozen=True, kw_only=True)
 class Counting:
     unit: str | None = None
@@ -94,7 +95,7 @@ class Counting:
         return {"unit": self.unit, "center": not self.no_center}
 
 
-@Parameter(name="*", group="Controls")
+@Parameter(name="*", group=HELD)
 @dataclass(frozen=True, kw_only=True)
 class Holding(Counting):
     within: str | None = None
@@ -107,7 +108,7 @@ class Holding(Counting):
         return super().keywords() | {"within": None if names == ["none"] else names}
 
 
-@Parameter(name="*", group="Controls")
+@Parameter(name="*", group=HELD)
 @dataclass(frozen=True, kw_only=True)
 class Controls(Holding):
     bands: int | None = None
@@ -117,7 +118,7 @@ class Controls(Holding):
         return super().keywords() | {"bands": self.bands}
 
 
-@Parameter(name="*", group="Running")
+@Parameter(name="*", group=OUTPUT)
 @dataclass(frozen=True, kw_only=True)
 class Running:
     seed: int = 0
@@ -128,7 +129,6 @@ class Running:
     "Print the whole result as JSON."
     left_out: Path | None = None
     "Write the words that were left out, with reasons, to this new file."
-
     table: Path | None = None
     "Write the result's whole table, where it has one, to this new file."
 

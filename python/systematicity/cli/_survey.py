@@ -1,5 +1,4 @@
 from dataclasses import asdict
-from pathlib import Path
 from typing import Annotated, Any
 
 from cyclopts import Parameter
@@ -8,15 +7,16 @@ import systematicity as sy
 
 from .._errors import refuse_together
 from .._options import Protocol
+from ._groups import READING, RequiredPath
 from ._shared import HOLDING, RUNNING, Holding, Running, WordList
 
 
 def survey(
-    word_list: Path,
+    word_list: RequiredPath,
     /,
     *,
-    source: Annotated[WordList, Parameter(name="*", group="Input")],
-    out: Path,
+    source: Annotated[WordList, Parameter(name="*", group=READING)],
+    out: RequiredPath,
     languages: str | None = None,
     exclude: str | None = None,
     equalize: bool = False,
@@ -44,7 +44,7 @@ def survey(
         device: auto, cpu, cuda or another device of PyTorch.
         scheduler: The address of a Dask scheduler to run on.
     """
-    from ..report._write import check_folder
+    from ..report import check_folder
 
     if equalize:
         refuse_together("--equalize", "Each sets the languages' size.", words=words)

@@ -5,17 +5,18 @@ from cyclopts import App, Parameter
 
 import systematicity as sy
 
+from ._groups import ANALYSIS, RequiredPath, RequiredText
 from ._shared import Running
 
-vectors = App(name="vectors", help="Train or evaluate meaning vectors.")
+vectors = App(name="vectors", help="Train or evaluate meaning vectors.", group_parameters=ANALYSIS)
 
 
 @vectors.command
 def train(
-    corpus: Path,
+    corpus: RequiredPath,
     /,
     *,
-    out: Path,
+    out: RequiredPath,
     dimensions: int = 300,
     window: int = 10,
     min_count: int = 5,
@@ -50,7 +51,7 @@ def train(
 
 @vectors.command
 def evaluate(
-    vectors: str,
+    vectors: RequiredText,
     /,
     *,
     similarity: Path | None = None,

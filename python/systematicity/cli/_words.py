@@ -1,12 +1,11 @@
-from pathlib import Path
-
 import systematicity as sy
 
+from ._groups import RequiredPath
 from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
 
 
 def words(
-    lexicon: Path,
+    lexicon: RequiredPath,
     /,
     *,
     source: Input,

@@ -1,1 +1,43 @@
-"""The lexicon, its filters and its readers."""
+"""The Lexicon, its filters, and the Design: which words count, and which may trade meanings."""
+
+from ._design import Design, FromDesign, as_strata, part_of_speech, related_by
+from ._groups import Groups, by_affix, by_patterns, examples, grouped
+from ._language import Language
+from ._lexicon import MOST_WORDS, Lexicon, require_vectors, require_words, shuffled_rows
+from ._meanings import (
+    MOST_DIMENSIONS,
+    as_vectors,
+    centred,
+    first_with_vector,
+    has_direction,
+    unit_vectors,
+)
+from ._origin import FromLexicon, LeftOut, Origin
+
+__all__ = [
+    "MOST_DIMENSIONS",
+    "MOST_WORDS",
+    "Design",
+    "FromDesign",
+    "FromLexicon",
+    "Groups",
+    "Language",
+    "LeftOut",
+    "Lexicon",
+    "Origin",
+    "as_strata",
+    "as_vectors",
+    "by_affix",
+    "by_patterns",
+    "centred",
+    "examples",
+    "first_with_vector",
+    "grouped",
+    "has_direction",
+    "part_of_speech",
+    "related_by",
+    "require_vectors",
+    "require_words",
+    "shuffled_rows",
+    "unit_vectors",
+]

@@ -7,9 +7,8 @@ import numpy as np
 from .._arrays import number_labels
 from .._errors import InputError, check_count
 from .._types import Column, Indices
+from ..tables import is_missing, mostly_numbers, why_not_numeric
 from ._lexicon import Lexicon
-from ._names import is_missing
-from .wordlists._numbers import mostly_numbers, why_not_numeric
 
 DEFAULT_BANDS = 10
 MOST_BANDS = 1000

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._errors import InputError
 from .._types import Column, Mask
-from ._forms import composed
-from ._names import column_name
-from .wordlists._numbers import why_not_numeric
-
-if TYPE_CHECKING:
-    from ._lexicon import Lexicon
+from ..phonology import composed
+from ..tables import column_name, why_not_numeric
 
 _ALLOWED = (
     *(ast.Expression, ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Compare, ast.Name, ast.Constant),
@@ -24,7 +20,8 @@ _ALLOWED = (
 )
 
 
-def meeting(lexicon: Lexicon, condition: str) -> Mask:
+def rows_where(condition: str, column: Callable[[str], Column], count: int) -> Mask:
+    """Which of `count` words meet the condition. `column` gives their values by name."""
     import pandas as pd
 
     # A trailing underscore, which column names ignore, makes `class` a legal name.
@@ -34,14 +31,14 @@ def meeting(lexicon: Lexicon, condition: str) -> Mask:
         nodes = list(ast.walk(tree))
         if not all(isinstance(node, _ALLOWED) for node in nodes):
             raise ValueError("only columns, values, comparisons and arithmetic are allowed")
-        columns = {node.id: lexicon.column(node.id) for node in nodes if isinstance(node, ast.Name)}
+        columns = {node.id: column(node.id) for node in nodes if isinstance(node, ast.Name)}
         for comparison in (node for node in nodes if isinstance(node, ast.Compare)):
             for left, right in pairwise([comparison.left, *comparison.comparators]):
                 _reconcile(left, right, columns)
                 _reconcile(right, left, columns)
         explicit = ast.unparse(_with_explicit_flags(tree.body, columns))
         keep = np.asarray(pd.DataFrame(columns).eval(explicit, engine="python"))
-        if keep.dtype != bool or keep.shape != (len(lexicon),):
+        if keep.dtype != bool or keep.shape != (count,):
             raise ValueError("it is not true or false of each word")
     except InputError:
         raise

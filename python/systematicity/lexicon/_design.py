@@ -14,13 +14,13 @@ from .._arrays import number_labels
 from .._errors import InputError
 from .._options import Within
 from .._result import Summary
-from .._sources import Strata
-from .._types import Indices, Mask
+from .._types import Column, Indices, Mask
+from ..phonology import spelled
+from ..stats import Strata
+from ..tables import column_name, is_missing
 from ._classes import Classes
-from ._forms import spelled
-from ._lexicon import SYNONYM, Lexicon, check_lexicon
+from ._lexicon import SYNONYM, Lexicon, require_vectors, select_all
 from ._meanings import check_varied, first_with_vector
-from ._names import column_name, is_missing
 from ._origin import FromLexicon, Origin
 from ._representatives import lot, representatives
 
@@ -59,8 +59,7 @@ class Design:
         first_listed: bool = False,
     ) -> Design:
         """With `first_listed`, the first word with each vector counts, whatever its key."""
-        check_lexicon(lexicon)
-        check_varied(lexicon.vectors)
+        check_varied(require_vectors(lexicon))
         names = _held_columns(lexicon, within, by)
         columns = {name: Classes.of(lexicon, name, bands) for name in (*names, *filter(None, [by]))}
         banded = {name: column.bands for name, column in columns.items() if column.bands}
@@ -73,11 +72,9 @@ class Design:
         # A file's own length may count letters where the forms are phones. Both are then held.
         if "length" in map(column_name, names):
             levels.append(lexicon.lengths)
-        units = (
-            np.arange(len(lexicon))
-            if unit is None
-            else _units(lexicon, _with_values(lexicon, unit))
-        )
+        units = np.arange(len(lexicon))
+        if unit is not None:
+            units = related_by(lexicon.column(_with_values(lexicon, unit)))
         design = cls(
             lexicon=lexicon,
             passing=_independent_words(lexicon, units, unit, first_listed),
@@ -89,7 +86,7 @@ class Design:
             unit=unit,
         )
         # Synonyms can hide that all the distinct vectors are equally far apart.
-        check_varied(design.words.vectors)
+        check_varied(require_vectors(design.words))
         return design
 
     def without(self, rows: Indices, reason: str) -> Design:
@@ -106,7 +103,7 @@ class Design:
     @cached_property
     def words(self) -> Lexicon:
         """The words that count."""
-        return self.lexicon.select_all(self.passing)
+        return select_all(self.lexicon, self.passing)
 
     @cached_property
     def strata(self) -> Strata:
@@ -144,10 +141,15 @@ class Design:
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FromDesign(FromLexicon):
-    """The part of a result that describes its controls."""
+    """The part of a result that describes its controls.
+
+    Attributes:
+        within: The columns that were held.
+        bands: The columns that were cut into bands, and into how many.
+        unit: The column of related words, if any.
+    """
 
     within: tuple[str, ...]
-    #: The columns that were cut into bands, and into how many.
     bands: dict[str, int]
     unit: str | None
 
@@ -202,24 +204,24 @@ def _crossed(levels: Sequence[Indices], count: int) -> Indices:
     return number_labels(zip(*(level.tolist() for level in levels), strict=True))
 
 
-def _units(lexicon: Lexicon, unit: str) -> Indices:
-    """A word with no value is related to no other."""
-    alone = np.fromiter(map(is_missing, lexicon.column(unit)), bool, len(lexicon))
-    return np.where(alone, len(lexicon) + np.arange(len(lexicon)), lexicon.classes(unit))
+def related_by(values: Column) -> Indices:
+    """Numbers words with equal values alike. A word with no value is related to no other."""
+    return number_labels(object() if is_missing(value) else value for value in values.tolist())
 
 
 def _independent_words(
     lexicon: Lexicon, units: Indices, unit: str | None, first_listed: bool
 ) -> dict[str, Mask]:
-    rows = np.arange(len(lexicon))
+    rows, vectors = np.arange(len(lexicon)), require_vectors(lexicon)
     if unit is None:
-        chosen = first_with_vector(lexicon.vectors) if first_listed else lexicon.representatives()
-        return {SYNONYM: chosen == rows}
+        return {
+            SYNONYM: first_with_vector(vectors) == rows if first_listed else lexicon.is_distinct()
+        }
 
     def rank(row: int) -> tuple[int, bytes]:
         # The shortest word has the fewest affixes, which would tie it to other roots' words.
         form = lexicon.forms[row]
-        return len(form), lot((lexicon.words[row], spelled(form), lexicon.vectors[row].tobytes()))
+        return len(form), lot((lexicon.words[row], spelled(form), vectors[row].tobytes()))
 
     stands_for_unit = representatives(units, rank) == rows
     is_distinct = np.ones(len(lexicon), bool)

@@ -3,17 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._errors import InputError
 from .._types import Form, Mask
-from ._forms import composed, spelled
-from ._ipa import folded
-
-if TYPE_CHECKING:
-    from ._lexicon import Lexicon
+from ..phonology import composed, folded, spelled
 
 #: Shorter entries turn up inside other forms by chance.
 SHORTEST_PART = 3
@@ -21,14 +16,16 @@ SHORTEST_PART = 3
 LONGEST_LINK, LONGEST_ENDING = 1, 2
 
 
-def without_endings(lexicon: Lexicon, endings: str | Iterable[str]) -> Mask:
+def without_endings(
+    words: Sequence[str], forms: Sequence[Form], units: str, endings: str | Iterable[str]
+) -> Mask:
     listed = endings.split(",") if isinstance(endings, str) else endings
     typed = [composed(ending.replace(" ", "").lstrip("-")) for ending in listed]
     # Only DISC and its like tell capitals apart, and only IPA has look-alikes.
-    lowered = typed if lexicon.origin.units == "symbols" else map(str.lower, typed)
-    phonetic = map(folded, typed) if lexicon.origin.units == "phones" else ()
+    lowered = typed if units == "symbols" else map(str.lower, typed)
+    phonetic = map(folded, typed) if units == "phones" else ()
     tails = tuple(filter(None, [*typed, *lowered, *phonetic]))
-    pairs = zip(lexicon.words, lexicon.forms, strict=True)
+    pairs = zip(words, forms, strict=True)
     return np.array(
         [
             not (word.lower().endswith(tails) or spelled(form).endswith(tails))
@@ -38,7 +35,7 @@ def without_endings(lexicon: Lexicon, endings: str | Iterable[str]) -> Mask:
     )
 
 
-def in_script(lexicon: Lexicon, script: str) -> Mask:
+def in_script(words: Sequence[str], script: str) -> Mask:
     import regex
 
     try:
@@ -49,20 +46,20 @@ def in_script(lexicon: Lexicon, script: str) -> Mask:
         raise InputError(
             f"{script!r} is not a Unicode script, such as Latin or Cyrillic."
         ) from None
-    return np.array([bool(letters.fullmatch(word)) for word in lexicon.words], bool)
+    return np.array([bool(letters.fullmatch(word)) for word in words], bool)
 
 
-def single(lexicon: Lexicon) -> Mask:
+def single_words(words: Sequence[str]) -> Mask:
     return np.array(
-        [len(word.replace("-", " ").replace("_", " ").split()) < 2 for word in lexicon.words], bool
+        [len(word.replace("-", " ").replace("_", " ").split()) < 2 for word in words], bool
     )
 
 
-def simple(lexicon: Lexicon) -> Mask:
+def not_compounds(words: Sequence[str], forms: Sequence[Form]) -> Mask:
     """False for words that are made of other entries, in form or in spelling."""
-    spellings = [word.lower() for word in lexicon.words]
-    compound = _compounds(lexicon.forms, set(lexicon.forms))
-    if tuple(spellings) != lexicon.forms:
+    spellings = [word.lower() for word in words]
+    compound = _compounds(forms, set(forms))
+    if tuple(spellings) != tuple(forms):
         # A part often sounds different in a compound, as man does in postman.
         compound |= _compounds(spellings, {word for word in spellings if word.isalpha()})
     return ~compound

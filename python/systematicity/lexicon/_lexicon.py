@@ -1,4 +1,4 @@
-"""Forms paired with meanings."""
+"""Words, with their forms and what is known of their meanings."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import copy
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sized
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,39 +15,50 @@ from numpy.typing import ArrayLike
 from .._arrays import number_labels
 from .._errors import InputError, sample
 from .._types import Column, Form, Indices, Mask, Reals
+from ..phonology import as_forms, count_syllables, divide_if_segmented, spelled
+from ..tables import CONCEPT, GLOSS, LANGUAGE_FACTS, MOST_ROWS, PLACE, column_name, is_missing
 from . import _filters
-from ._conditions import meeting
-from ._forms import as_forms, spelled
+from ._conditions import rows_where
+from ._language import Language
 from ._meanings import as_vectors, first_with_vector, has_direction
-from ._names import column_name, is_missing
-from ._notation import divide_if_segmented
 from ._origin import Origin
 from ._representatives import vector_representatives
-from ._syllables import count_syllables
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_WORDS = 5_000_000
+MOST_WORDS = MOST_ROWS
 SYNONYM = "sharing another word's vector"
 
 
 class Lexicon:
-    """Words, each with a form and a meaning vector.
+    """Words, each with a form, any other columns, and optionally a meaning vector.
+
+    Words with an empty form, or a vector that is zero or not finite, go to `left_out`.
 
     Args:
         forms: For each word, a string of letters, or segments as a list or with spaces between.
-        vectors: One row a word.
+        vectors: One row a word. An analysis that needs them says so.
         words: How results name the words. By default, their forms.
         pos: Each word's part of speech.
         columns: Any other values of the words, by name, for filters and controls.
         origin: Where the words came from. The readers set it.
 
-    Words with an empty form, or a vector that is zero or not finite, go to `left_out`.
+    Attributes:
+        forms: Each word's string of letters, or tuple of segments.
+        vectors: A read-only array, or None.
+        words: Each word's name.
+        columns: An array for each column, by name.
+        origin: The columns and files that were read, the words left out, and any notes.
+
+    Example:
+        >>> import systematicity as sy
+        >>> sy.Lexicon(["k æ t", "d ɔ ɡ"], columns={"size": [2, 3]}).forms[0]
+        ('k', 'æ', 't')
     """
 
     forms: tuple[Form, ...]
-    vectors: Reals
+    vectors: Reals | None
     words: tuple[str, ...]
     columns: dict[str, Column]
     origin: Origin
@@ -55,7 +66,7 @@ class Lexicon:
     def __init__(
         self,
         forms: Iterable[str | Iterable[str]],
-        vectors: ArrayLike,
+        vectors: ArrayLike | None = None,
         words: Iterable[str] | None = None,
         pos: Iterable[Any] | None = None,
         columns: Mapping[str, Iterable[Any]] | pd.DataFrame | None = None,
@@ -67,41 +78,62 @@ class Lexicon:
             raise InputError(f"There are {len(self.forms):,} words. The limit is {MOST_WORDS:,}.")
         if origin is None:
             self.forms = divide_if_segmented(self.forms)
-        self.vectors = as_vectors(vectors).copy()
-        self.vectors.flags.writeable = False
+        self.vectors = None if vectors is None else _read_only(as_vectors(vectors).copy())
         self.words = tuple(map(spelled, self.forms) if words is None else map(str, words))
         named: dict[Any, Any] = {} if columns is None else dict(columns.items())
         if pos is not None:
             named["pos"] = pos
         self.columns = {str(name): _as_column(values) for name, values in named.items()}
-        parts: dict[str, Sized] = {"vectors": self.vectors, "words": self.words, **self.columns}
-        for name, values in parts.items():
-            if len(values) != len(self):
+        parts: list[tuple[str, Sized | None]] = [("vectors", self.vectors), ("words", self.words)]
+        for name, values in [*parts, *self.columns.items()]:
+            if values is not None and len(values) != len(self):
                 raise InputError(
                     f"There are {len(self):,} forms, but {name} has {len(values):,} rows."
                 )
         letters = all(isinstance(form, str) for form in self.forms)
         self.origin = origin or Origin(units="letters" if letters else "segments")
         self._keep(self.lengths > 0, "with no form")
-        self._keep(has_direction(self.vectors), "with a zero or non-finite vector")
+        if self.vectors is not None:
+            self._keep(has_direction(self.vectors), "with a zero or non-finite vector")
 
     def __len__(self) -> int:
         return len(self.forms)
 
     def __repr__(self) -> str:
-        heading = f"Lexicon of {len(self):,} words, {self.vectors.shape[1]} dimensions"
+        width = "no vectors" if self.vectors is None else f"{self.vectors.shape[1]} dimensions"
+        heading = f"Lexicon of {len(self):,} words, {width}"
         return "\n".join(
             [heading, *(f"  {label}: {text}" for label, text in self.origin.summary())]
         )
 
     @property
     def pos(self) -> Column | None:
-        return self._own_column("pos")
+        """Each word's part of speech, if the lexicon has them."""
+        return self._find_column("pos")
 
     @property
     def concepts(self) -> Column | None:
-        """What each word's vector was looked up by, or else its `concept` column."""
-        return self._own_column(self.origin.key or "concept")
+        """Each word's concept, from a column of concepts or else of glosses, if there is one."""
+        return self._first_filled(CONCEPT + GLOSS)
+
+    @property
+    def keys(self) -> Column | None:
+        """What each word's vector was looked up by, if it was."""
+        return None if self.origin.key is None else self._find_column(self.origin.key)
+
+    @property
+    def language(self) -> Language:
+        """The language's family, area and place, as far as they are known."""
+        facts: dict[str, Any] = {}
+        for fact, names in LANGUAGE_FACTS.items():
+            values = self._first_filled(names)
+            known = set() if values is None else set(filterfalse(is_missing, values.tolist()))
+            # A column that varies from word to word is about something else.
+            if len(known) == 1:
+                facts[fact.removeprefix("language_")] = (
+                    known.pop() if fact in PLACE else str(*known)
+                )
+        return Language(code=self.origin.language, **facts)
 
     @property
     def lengths(self) -> Indices:
@@ -114,10 +146,23 @@ class Lexicon:
         return self.origin.left_out_table()
 
     def column(self, name: str) -> Column:
-        """A column by name. Where there is no `length` or `syllables`, they are counted."""
+        """A column by name, whatever its letter case.
+
+        Args:
+            name: The column. If there is no `length` or `syllables`, they are counted.
+
+        Returns:
+            An array with a value for each word.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> words.column("syllables").tolist()
+            [1, 2, 1]
+        """
         if not isinstance(name, str):
             raise InputError(f"Expected the name of one column, not {name!r}.")
-        if (values := self._own_column(name)) is not None:
+        if (values := self._find_column(name)) is not None:
             return values
         name = column_name(name)
         if name == "length":
@@ -150,106 +195,176 @@ class Lexicon:
             script: A Unicode script, such as "Cyrillic", for every letter of the spelling.
             single_words: Leave out words with a space or a hyphen.
             drop_compounds: Leave out words that are made of other entries, as sunflower is.
+
+        Returns:
+            A new lexicon.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> words.filter("length < 4").words
+            ('cat', 'dog')
         """
         tests = {}
         if where is not None:
-            tests[f"failing {where!r}"] = meeting(self, where)
+            tests[f"failing {where!r}"] = rows_where(where, self.column, len(self))
         if min_length is not None:
             tests[f"shorter than {min_length}"] = self.lengths >= min_length
         if max_length is not None:
             tests[f"longer than {max_length}"] = self.lengths <= max_length
         if exclude_endings is not None:
-            tests["with an excluded ending"] = _filters.without_endings(self, exclude_endings)
+            tests["with an excluded ending"] = _filters.without_endings(
+                self.words, self.forms, self.origin.units, exclude_endings
+            )
         if script is not None:
-            tests[f"not in {script} script"] = _filters.in_script(self, script)
+            tests[f"not in {script} script"] = _filters.in_script(self.words, script)
         if single_words:
-            tests["of several words"] = _filters.single(self)
+            tests["of several words"] = _filters.single_words(self.words)
         if drop_compounds:
-            tests["made of other entries"] = _filters.simple(self)
-        return self.select_all(tests)
+            tests["made of other entries"] = _filters.not_compounds(self.words, self.forms)
+        return select_all(self, tests)
 
     def classes(self, name: str) -> Indices:
-        """A column's values as numbers from 0. Missing values are one class."""
+        """A column's distinct values, numbered.
+
+        Args:
+            name: The column. Its missing values are one class.
+
+        Returns:
+            Each word's class, from 0 in order of appearance.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> words.classes("length").tolist()
+            [0, 1, 0]
+        """
         values = self.column(name).tolist()
         return number_labels(None if is_missing(value) else value for value in values)
 
     def select(self, keep: Mask, reason: str) -> Lexicon:
-        """The words where `keep` is true. The others join `left_out`, with `reason`."""
+        """Keep some of the words.
+
+        Args:
+            keep: True or false for each word.
+            reason: Why the others join `left_out`.
+
+        Returns:
+            A new lexicon.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> words.select([True, False, True], "too young").left_out.word.tolist()
+            ['kitten']
+        """
         selected = copy.copy(self)
         selected._keep(np.asarray(keep, dtype=bool), reason)
         return selected
 
-    def select_all(self, tests: Mapping[str, Mask]) -> Lexicon:
-        """The words that pass every test. The others are left out for the first that they fail."""
-        selected, remaining = self, np.ones(len(self), bool)
-        for reason, keep in tests.items():
-            selected = selected.select(keep[remaining], reason)
-            remaining &= keep
-        return selected
-
     def distinct(self) -> Lexicon:
-        """One word for each distinct vector, since synonyms are not independent."""
+        """Keep one word for each distinct vector, since synonyms are not independent.
+
+        Returns:
+            A new lexicon, of the words that tests count.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> len(words.distinct())
+            2
+        """
         return self.select(self.is_distinct(), SYNONYM)
 
     def is_distinct(self) -> Mask:
-        is_chosen: Mask = self.representatives() == np.arange(len(self))
+        """Which words `distinct` keeps.
+
+        Returns:
+            True or false for each word.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> int(words.is_distinct().sum())
+            2
+        """
+        is_chosen: Mask = _representatives(self) == np.arange(len(self))
         return is_chosen
 
-    def representatives(self) -> Indices:
-        """For each word, the row that stands for its vector."""
-        keys = self.words if self.concepts is None else self.concepts.tolist()
-        return vector_representatives(first_with_vector(self.vectors), keys, self.words)
-
     def sampled(self, count: int, seed: int) -> Lexicon:
-        """At most `count` words, drawn at random."""
+        """Draw words at random.
+
+        Args:
+            count: The most words to keep.
+            seed: Repeats the draw.
+
+        Returns:
+            A new lexicon, with the words in their old order.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> len(words.sampled(2, seed=0))
+            2
+        """
         return self.select(
             np.random.default_rng(seed).permutation(len(self)) < count, "not in the sample"
         )
 
     def shuffled(self, seed: int | np.random.Generator, strata: Indices | None = None) -> Lexicon:
-        """The same forms with the distinct vectors permuted, so that synonyms stay synonyms."""
+        """Permute the distinct vectors, so that sound says nothing and synonyms stay synonyms.
+
+        Args:
+            seed: Repeats the shuffle.
+            strata: A number for each word. Meanings then trade only among equal numbers.
+
+        Returns:
+            A new lexicon with the same forms.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> cat, kitten, _ = words.shuffled(seed=0).vectors.tolist()
+            >>> cat == kitten
+            True
+        """
         shuffled = copy.copy(self)
-        shuffled.vectors = self.vectors[self.shuffle_meanings(seed, strata)]
-        shuffled.vectors.flags.writeable = False
+        shuffled.vectors = _read_only(require_vectors(self)[shuffled_rows(self, seed, strata)])
         return shuffled
 
-    def shuffle_meanings(
-        self, seed: int | np.random.Generator, strata: Indices | None = None
-    ) -> Indices:
-        """For each word, the row whose vector it takes. A vector's stratum is that of its word."""
-        first = first_with_vector(self.vectors)
-        owners = np.unique(first)
-        labels = np.zeros(len(owners), np.intp)
-        if strata is not None:
-            labels = strata[self.representatives()[owners]]
-        draws = np.random.default_rng(seed).random(len(owners))
-        donor = np.empty(len(self), np.intp)
-        donor[owners[np.argsort(labels, kind="stable")]] = owners[np.lexsort((draws, labels))]
-        return donor[first]
-
     def checksum(self) -> str:
-        """A SHA-256 of everything that an analysis can read."""
+        """A fingerprint of everything that an analysis can read.
+
+        Returns:
+            A SHA-256, in hexadecimal.
+
+        Example:
+            >>> import systematicity as sy
+            >>> words = sy.Lexicon(["cat", "kitten", "dog"], [[1, 0], [1, 0], [0, 1]])
+            >>> len(words.checksum())
+            64
+        """
         columns = {name: values.tolist() for name, values in self.columns.items()}
-        text = json.dumps(
-            [self.forms, self.words, columns, self.origin.key, self.vectors.shape], default=str
-        )
+        shape = None if self.vectors is None else self.vectors.shape
+        text = json.dumps([self.forms, self.words, columns, self.origin.key, shape], default=str)
         digest = hashlib.sha256(text.encode())
-        digest.update(self.vectors.data)
+        if self.vectors is not None:
+            digest.update(self.vectors.data)
         return digest.hexdigest()
 
-    def require_words(self, least: int, purpose: str) -> None:
-        if len(self) < least:
-            reasons = self.origin.reasons()
-            raise InputError(
-                f"{purpose} needs at least {least} words, but the lexicon has {len(self)}."
-                + (f" Left out: {reasons}." if reasons else "")
-            )
+    def _find_column(self, name: str) -> Column | None:
+        if name in self.columns:
+            return self.columns[name]
+        wanted = column_name(name)
+        alike = (values for other, values in self.columns.items() if column_name(other) == wanted)
+        return next(alike, None)
 
-    def _own_column(self, name: str) -> Column | None:
-        alike = (
-            values for own, values in self.columns.items() if column_name(own) == column_name(name)
-        )
-        return self.columns.get(name, next(alike, None))
+    def _first_filled(self, names: Iterable[str]) -> Column | None:
+        for name in names:
+            values = self._find_column(name)
+            if values is not None and not all(map(is_missing, values)):
+                return values
+        return None
 
     def _keep(self, keep: Mask, reason: str) -> None:
         if keep.all():
@@ -257,9 +372,14 @@ class Lexicon:
         self.origin = self.origin.without(compress(self.words, ~keep), reason)
         self.forms = tuple(compress(self.forms, keep))
         self.words = tuple(compress(self.words, keep))
-        self.vectors = self.vectors[keep]
-        self.vectors.flags.writeable = False
+        if self.vectors is not None:
+            self.vectors = _read_only(self.vectors[keep])
         self.columns = {name: values[keep] for name, values in self.columns.items()}
+
+
+def _read_only(vectors: Reals) -> Reals:
+    vectors.flags.writeable = False
+    return vectors
 
 
 def _as_column(values: Iterable[Any]) -> Column:
@@ -283,3 +403,55 @@ def check_lexicon(lexicon: object) -> None:
             f"Expected a Lexicon, not {type(lexicon).__name__}. "
             "Make one with read_lexicon(...) or Lexicon(forms, vectors)."
         )
+
+
+def require_vectors(lexicon: Lexicon) -> Reals:
+    check_lexicon(lexicon)
+    if lexicon.vectors is None:
+        raise InputError(
+            "This analysis needs meaning vectors, and the lexicon has none. Give them as in "
+            "read_lexicon(path, vectors) or Lexicon(forms, vectors)."
+        )
+    return lexicon.vectors
+
+
+def require_words(lexicon: Lexicon, least: int, purpose: str) -> None:
+    if len(lexicon) < least:
+        reasons = lexicon.origin.reasons()
+        raise InputError(
+            f"{purpose} needs at least {least} words, but the lexicon has {len(lexicon)}."
+            + (f" Left out: {reasons}." if reasons else "")
+        )
+
+
+def select_all(lexicon: Lexicon, tests: Mapping[str, Mask]) -> Lexicon:
+    """The words that pass every test. The others are left out for the first that they fail."""
+    remaining = np.ones(len(lexicon), bool)
+    for reason, keep in tests.items():
+        lexicon = lexicon.select(keep[remaining], reason)
+        remaining &= keep
+    return lexicon
+
+
+def shuffled_rows(
+    lexicon: Lexicon, seed: int | np.random.Generator, strata: Indices | None
+) -> Indices:
+    """For each word, the row whose vector it takes. A vector is in its counted word's stratum."""
+    first = first_with_vector(require_vectors(lexicon))
+    owners = np.unique(first)
+    labels = np.zeros(len(owners), np.intp)
+    if strata is not None:
+        labels = np.asarray(strata)[_representatives(lexicon)[owners]]
+    draws = np.random.default_rng(seed).random(len(owners))
+    donor = np.empty(len(lexicon), np.intp)
+    donor[owners[np.argsort(labels, kind="stable")]] = owners[np.lexsort((draws, labels))]
+    return donor[first]
+
+
+def _representatives(lexicon: Lexicon) -> Indices:
+    """For each word, the row that stands for its vector."""
+    if lexicon.vectors is None:
+        return np.arange(len(lexicon))
+    names = lexicon.concepts if lexicon.keys is None else lexicon.keys
+    keys = lexicon.words if names is None else names.tolist()
+    return vector_representatives(first_with_vector(lexicon.vectors), keys, lexicon.words)

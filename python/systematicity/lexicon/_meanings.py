@@ -9,7 +9,7 @@ from .._types import Floats, Indices, Mask, Reals
 
 MOST_DIMENSIONS = 65_536
 #: Differences between unit vectors that float32, or a text file's six decimals, can make.
-ROUNDING = 1e-5
+VECTOR_ROUNDING = 1e-5
 #: Vectors whose directions vary by less than this share of their lengths' variation differ only in
 #: length. That catches ratings which were spread over several columns and then rounded.
 LEAST_TURN = 1e-2
@@ -87,7 +87,7 @@ def _lie_on_a_line(vectors: Reals) -> bool:
     sizes = np.abs(vectors).max(axis=1).astype(np.float64)
     sizes /= sizes.max()
     turn = np.sqrt(((units - units[0]) ** 2).sum(axis=1).mean())
-    return bool(turn <= ROUNDING + LEAST_TURN * min(sizes.std() / sizes.mean(), 1))
+    return bool(turn <= VECTOR_ROUNDING + LEAST_TURN * min(sizes.std() / sizes.mean(), 1))
 
 
 def _are_equidistant(vectors: Reals) -> bool:
@@ -95,4 +95,4 @@ def _are_equidistant(vectors: Reals) -> bool:
     squares = np.einsum("ij,ij->i", offsets, offsets)
     distances = squares[:, None] + squares - 2 * offsets @ offsets.T
     between = distances[np.triu_indices(len(vectors), 1)]
-    return bool(np.ptp(between) <= ROUNDING * between.mean())
+    return bool(np.ptp(between) <= VECTOR_ROUNDING * between.mean())

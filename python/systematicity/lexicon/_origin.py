@@ -62,7 +62,11 @@ class Origin:
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class FromLexicon:
-    """The part of a result that describes its lexicon."""
+    """The part of a result that describes its lexicon.
+
+    Attributes:
+        origin: The columns and files that were read, the words left out, and any notes.
+    """
 
     origin: Origin
 

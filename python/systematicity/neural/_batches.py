@@ -83,7 +83,7 @@ class Words:
 
     def longest_first(self, rows: Sequence[Indices]) -> Indices:
         """[model, word] numbers of each model's `rows`."""
-        numbers = stacked([own + first for own, first in zip(rows, self.firsts, strict=False)])
+        numbers = stacked([words + first for words, first in zip(rows, self.firsts, strict=False)])
         order = np.argsort(-self.host_steps[numbers], axis=1, kind="stable")
         return np.take_along_axis(numbers, order, axis=1)
 
@@ -97,8 +97,8 @@ class Words:
         places = (self.starts.take(owners) + layout.steps).masked_fill_(ended, 0)
         targets = self.stream.take(places + 1).masked_fill_(ended, IGNORED)
         context = torch.embedding(self.context, numbers)
-        own_draws = None if draws is None else draws.take(numbers)
-        return Batch(layout, numbers, self.stream.take(places), targets, context, own_draws)
+        word_draws = None if draws is None else draws.take(numbers)
+        return Batch(layout, numbers, self.stream.take(places), targets, context, word_draws)
 
     def scoring_batches(self, numbers: Indices) -> list[Batch]:
         parts = np.array_split(numbers, -(-numbers.shape[1] // SCORING_BATCH), axis=1)

@@ -30,6 +30,11 @@ class Corpus:
         starts = bounds[:-1] + np.arange(len(bounds) - 1)
         return cls(stream, starts, np.diff(bounds) + 1, int(stream.max()) + 1)
 
+    def onset(self, word: int, length: int) -> tuple[int, ...]:
+        """The first symbols of a word."""
+        first = self.starts[word] + 1
+        return tuple(self.stream[first : first + length].tolist())
+
 
 @dataclass(frozen=True, eq=False)
 class Split:

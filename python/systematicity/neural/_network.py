@@ -101,7 +101,7 @@ class Network:
         self.recipe: Recipe = jobs[0].recipe
         parts = {
             name: stacked(
-                [own[name] for own in weights], IMPOSSIBLE if name == "output_bias" else 0
+                [model[name] for model in weights], IMPOSSIBLE if name == "output_bias" else 0
             )
             for name in weights[0]
         }

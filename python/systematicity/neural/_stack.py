@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._resources import Report
+from .._resources import ProgressCallback
 from .._types import Floats, Indices
 from ._batches import Batch, Words
 from ._job import Job
@@ -25,7 +25,7 @@ FIRST_STRENGTH, STRENGTH_STEP, MOST_STRENGTH = 0.6, 0.2, 4.0
 TRAINING_MARGIN = 0.25
 
 
-def train_stack(jobs: Sequence[Job], device: torch.device, tick: Report) -> list[Model]:
+def train_stack(jobs: Sequence[Job], device: torch.device, tick: ProgressCallback) -> list[Model]:
     """The jobs share a recipe and a batch count. `tick` gets the share done, and may raise."""
     recipe = jobs[0].recipe
     # A GPU would otherwise wait for one core to prepare hundreds of models.
@@ -61,8 +61,8 @@ def train_stack(jobs: Sequence[Job], device: torch.device, tick: Report) -> list
         Model(
             job=job,
             weights={
-                name: named[name][index][tuple(map(slice, own.shape))]
-                for name, own in initial[index].items()
+                name: named[name][index][tuple(map(slice, start.shape))]
+                for name, start in initial[index].items()
             },
             strength=best_strength[index],
             epoch=int(best_epoch[index]),

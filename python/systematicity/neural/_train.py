@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from .._errors import InputError
 from .._resources import Resources
 from .._threads import in_threads
 from ._job import Job
@@ -22,18 +21,6 @@ CPU_STACK, GPU_STACK = 10 * 64 * 64, 1000 * 64 * 64
 BYTES_A_UNIT = 3500
 
 
-def choose_device(name: str) -> torch.device:
-    if name == "auto":
-        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        device = torch.device(name)
-        torch.zeros(1, device=device).item()
-    # PyTorch has no one exception for a device that is absent.
-    except (RuntimeError, AssertionError, ImportError, TypeError):
-        raise InputError(f"PyTorch has no device {name!r} here. Use 'auto' or 'cpu'.") from None
-    return device
-
-
 def gpu_memory(device: torch.device) -> int:
     """In bytes. Where PyTorch cannot tell, a small card's."""
     return (
@@ -43,12 +30,12 @@ def gpu_memory(device: torch.device) -> int:
     )
 
 
-def train(jobs: Sequence[Job], device: torch.device, granted: Resources) -> list[Model]:
+def train(jobs: Sequence[Job], device: torch.device, resources: Resources) -> list[Model]:
     size = CPU_STACK
     if device.type != "cpu":
         jobs, size = _widened(jobs), min(GPU_STACK, gpu_memory(device) // BYTES_A_UNIT)
     stacks = list(_stacks(jobs, size))
-    workers = granted if device.type == "cpu" else replace(granted, threads=1)
+    workers = resources if device.type == "cpu" else replace(resources, threads=1)
     with _one_thread_an_operation():
         trained = in_threads(lambda stack, tick: train_stack(stack, device, tick), stacks, workers)
     by_job = {model.job: model for models in trained for model in models}

@@ -28,7 +28,7 @@ def _space(job: Job) -> dict[str, BaseDistribution]:
 
 
 def tune(
-    jobs: Sequence[Job], rounds: int, device: torch.device, granted: Resources
+    jobs: Sequence[Job], rounds: int, device: torch.device, resources: Resources
 ) -> list[Recipe]:
     """Each job's best recipe on its validation words. The first round tries the job's own."""
     verbosity = optuna.logging.get_verbosity()
@@ -41,7 +41,7 @@ def tune(
                 replace(job, recipe=replace(job.recipe, **trial.params))
                 for job, trial in zip(jobs, trials, strict=True)
             ]
-            models = train(candidates, device, granted.part(done / rounds, (done + 1) / rounds))
+            models = train(candidates, device, resources.part(done / rounds, (done + 1) / rounds))
             for study, trial, model in zip(studies, trials, models, strict=True):
                 study.tell(trial, model.validation_bits)
     finally:

@@ -25,7 +25,7 @@ def densities(panels: Mapping[str, Mapping[str, Floats]]) -> Figure:
     figure = NotebookFigure(figsize=(6.4, 3.2), layout="constrained")
     for place, (measure, conditions) in enumerate(panels.items(), 1):
         axes = add_axes(
-            figure, measure, "Density of languages" * (place == 1), (1, len(panels), place)
+            figure, measure, "Density of languages" if place == 1 else "", (1, len(panels), place)
         )
         axes.axvline(0, color=NEUTRAL, linewidth=1)
         for (label, values), color in zip(conditions.items(), (MAIN, ACCENT), strict=False):

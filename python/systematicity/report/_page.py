@@ -6,10 +6,13 @@ import base64
 import math
 from collections.abc import Mapping
 
-from .. import _core
+from .. import __version__
 
 
-def page(template: str, result: object, figures: Mapping[str, bytes]) -> str:
+def page(
+    kind: str, result: object, parts: Mapping[str, object], figures: Mapping[str, bytes]
+) -> str:
+    """`parts` has what each section shows, by its name."""
     import jinja2
 
     environment = jinja2.Environment(
@@ -26,8 +29,12 @@ def page(template: str, result: object, figures: Mapping[str, bytes]) -> str:
         "percent": lambda share: f"{_fixed(100 * share, 2)}%",
     }
     images = {name: base64.b64encode(image).decode() for name, image in figures.items()}
-    environment.globals |= {"images": images, "version": _core.__version__}
-    return environment.get_template(template).render(result=result)
+    environment.globals |= {"images": images, "version": __version__}
+    sections = [
+        (environment.get_template(f"sections/{name}.html").module, part)
+        for name, part in parts.items()
+    ]
+    return environment.get_template(f"{kind}.html").render(result=result, sections=sections)
 
 
 def _fixed(value: float, places: int = 3) -> str:

@@ -5,58 +5,29 @@ from __future__ import annotations
 import io
 import json
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from .. import _core
+from .. import __version__
 from .._errors import InputError
 from .._files import file_checksum, table_bytes
 from .._result import plain
 from .._types import FilePath
-from ..analyses._study import Study
-from ..analyses._survey import SurveyResult
+from ..analyses import Study, SurveyResult
 from ._folder import Folder
 from ._page import page
+from ._sections import STUDY, SURVEY, Section, figure_file, table_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 FORMAT_VERSION = 2
-#: Each file's source, as a path of attributes from the result.
-TABLES = {
-    Study: {
-        "controls": "table",
-        "distances": "profile.table",
-        "groups": "local.table",
-        "information": "information.table",
-        "information_given_pos": "information_given_pos.table",
-        "positions": "information.positions",
-        "phonesthemes": "phonesthemes.table",
-        "words": "words.table",
-        "left_out": "left_out",
-    },
-    SurveyResult: {"languages": "table", "left_out": "left_out"},
-}
-FIGURES = {
-    Study: {
-        "null_distribution": "mantel.plot",
-        "meaning_distances": "profile.plot_histogram",
-        "meaning_by_edit_distance": "profile.plot",
-        "controls": "plot",
-        "positions": "information.plot",
-        "phonesthemes": "phonesthemes.plot",
-        "groups": "local.plot",
-        "words": "words.plot",
-    },
-    SurveyResult: {"languages": "plot", "families": "plot_families"},
-}
 FILE_NAMES = [
-    *("report.html", "results.json"),
-    *dict.fromkeys(f"tables/{name}.csv" for names in TABLES.values() for name in names),
-    *dict.fromkeys(f"figures/{name}.svg" for names in FIGURES.values() for name in names),
+    "report.html",
+    "results.json",
+    *dict.fromkeys(name for section in STUDY + SURVEY for name in section.file_names),
 ]
 
 
@@ -72,52 +43,61 @@ def write_report(
     inputs: Iterable[FilePath] = (),
     settings: Mapping[str, Any] | None = None,
 ) -> Path:
-    """Write a result of `analyze` or `survey` to a folder, and return the page's path.
+    """Write a study or a survey to a folder: report.html, results.json, tables and figures.
 
-    The checksums of the `inputs` files, and any `settings`, are recorded in results.json.
+    Args:
+        result: A result of `analyze` or `survey`.
+        out: The folder. Only files that an earlier run wrote, and nobody changed, are replaced.
+        inputs: Files whose checksums are recorded in results.json.
+        settings: Anything else to record there, by name.
+
+    Returns:
+        The path of report.html.
+
+    Example:
+        >>> import tempfile, systematicity as sy
+        >>> study = sy.analyze(sy.example().sampled(60, seed=0), seed=0)
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     sy.write_report(study, folder).name
+        'report.html'
     """
-    if type(result) not in TABLES:
+    if not isinstance(result, Study | SurveyResult):
         raise InputError("write_report takes a result of analyze or survey.")
-    tables: dict[str, pd.DataFrame] = _parts(result, TABLES[type(result)])
-    figures = {name: _svg(draw) for name, draw in _parts(result, FIGURES[type(result)]).items()}
-    checksums = {path.name: file_checksum(path) for path in map(Path, inputs) if path.is_file()}
-    record = {
-        "format_version": FORMAT_VERSION,
-        "package_version": _core.__version__,
-        "kind": "study" if isinstance(result, Study) else "survey",
-        "seed": result.seed,
-        "settings": plain(
-            {
-                name: value.name if isinstance(value, Path) else value
-                for name, value in (settings or {}).items()
-            }
-        ),
-        "checksums": {
-            "files": checksums,
-            "lexicons": {"": result.lexicon.checksum()}
-            if isinstance(result, Study)
-            else result.checksums,
-        },
-        "results": result.to_dict(),
-    }
-    files = {f"tables/{name}.csv": table_bytes(table) for name, table in tables.items()}
-    files |= {f"figures/{name}.svg": image for name, image in figures.items()}
-    files["results.json"] = json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
-    files["report.html"] = page(f"{record['kind']}.html", result, figures).encode()
+    kind = "study" if isinstance(result, Study) else "survey"
+    sections: Sequence[Section[Any, Any]] = STUDY if isinstance(result, Study) else SURVEY
+    files, figures, parts = {}, {}, {}
+    for section in sections:
+        if (part := section.part(result)) is None:
+            continue
+        parts[section.name] = part
+        for name, table_of in section.tables.items():
+            files[table_file(name)] = table_bytes(table_of(part))
+        for name, draw in section.figures.items():
+            files[figure_file(name)] = figures[name] = _svg(partial(draw, part))
+    files["results.json"] = _record(kind, result, inputs, settings or {})
+    files["report.html"] = page(kind, result, parts, figures).encode()
     Folder(Path(out)).write(files, FILE_NAMES)
     return Path(out, "report.html")
 
 
-def _parts(result: object, paths: Mapping[str, str]) -> dict[str, Any]:
-    """Those that the result has."""
-    owners = {name: path.rpartition(".") for name, path in paths.items()}
-    found = {
-        name: (getattr(result, owner) if owner else result, part)
-        for name, (owner, _, part) in owners.items()
+def _record(
+    kind: str, result: Study | SurveyResult, inputs: Iterable[FilePath], settings: Mapping[str, Any]
+) -> bytes:
+    files = {path.name: file_checksum(path) for path in map(Path, inputs) if path.is_file()}
+    lexicons = {"": result.lexicon.checksum()} if isinstance(result, Study) else result.checksums
+    record = {
+        "format_version": FORMAT_VERSION,
+        "package_version": __version__,
+        "kind": kind,
+        "seed": result.seed,
+        "settings": {
+            name: plain(value.name if isinstance(value, Path) else value)
+            for name, value in settings.items()
+        },
+        "checksums": {"files": files, "lexicons": lexicons},
+        "results": result.to_dict(),
     }
-    return {
-        name: getattr(owner, part) for name, (owner, part) in found.items() if owner is not None
-    }
+    return json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
 
 
 def _svg(draw: Callable[[], Figure]) -> bytes:

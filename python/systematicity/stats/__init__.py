@@ -1,10 +1,35 @@
 """Permutation tests on plain arrays."""
 
-from ._mantel import MantelResult, mantel
-from ._permutation import qvalues
-from ._sign_flip import SignFlipResult, sign_flip
-from ._subsets import SubsetMeansResult, subset_means
+from ._bootstrap import bootstrap_interval as bootstrap_interval
+from ._discoveries import (
+    check_level as check_level,
+    findings as findings,
+    permutations_for as permutations_for,
+)
+from ._engine import (
+    ConstantDistancesError as ConstantDistancesError,
+    check_method as check_method,
+    group_excesses as group_excesses,
+    jackknife_of as jackknife_of,
+    permute as permute,
+)
+from ._mantel import MantelResult, correlation_test as correlation_test, mantel
+from ._pairs import condensed as condensed, edit_counts as edit_counts
+from ._permutation import check_test as check_test, pvalue as pvalue, qvalues
+from ._sign_flip import SignFlipResult, doubled_upper_tail as doubled_upper_tail, sign_flip
+from ._sources import (
+    Forms as Forms,
+    Matrix as Matrix,
+    Meanings as Meanings,
+    Shuffling as Shuffling,
+    Source as Source,
+    Strata as Strata,
+    Subsets as Subsets,
+    WeightedForms as WeightedForms,
+)
+from ._subsets import SubsetMeansResult, random_sums as random_sums, subset_means
 
+# The names for users. The others serve the rest of the package.
 __all__ = [
     "MantelResult",
     "SignFlipResult",

@@ -101,18 +101,9 @@ def _spread(centred_squares: Floats, squares: Floats) -> Floats:
 
 
 def _interval(estimate: float, without: Floats) -> tuple[float, float]:
+    from scipy.special import stdtrit
+
     freedom = len(without) - 1
-    margin = _student_975(freedom) * math.sqrt(freedom * float(without.var()))
+    margin = float(stdtrit(freedom, 0.975)) * math.sqrt(freedom * float(without.var()))
     low, high = np.clip([estimate - margin, estimate + margin], -1, 1)
     return float(low), float(high)
-
-
-def _student_975(freedom: int) -> float:
-    """Abramowitz and Stegun's series 26.7.5, which spares a quick command the import of SciPy."""
-    return (
-        1.959964
-        + 2.372272 / freedom
-        + 2.8225 / freedom**2
-        + 2.55585 / freedom**3
-        + 1.58953 / freedom**4
-    )

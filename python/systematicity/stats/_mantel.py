@@ -1,39 +1,44 @@
 """The Mantel test, on any sources of distances."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, get_args
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _core
-from .._errors import InputError, check_choice
+from .._errors import InputError
 from .._options import Alternative, Method
-from .._resources import Resources, choose_seed, resources
+from .._resources import choose_seed, use_resources
 from .._result import Summary, number
-from .._sources import Shuffling, Source
 from .._types import Floats, Progress
-from ._jackknife import Jackknife
+from ._engine import Permuted, permute
 from ._matrices import aligned
-from ._permutation import PermutationResult, check_test
+from ._permutation import PermutationResult, check_test, permutation_fields
+from ._sources import Shuffling
 
 COLLINEAR = 1e-10
 
 
-class ConstantDistancesError(InputError):
-    """There is no correlation to test."""
-
-
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class MantelResult(PermutationResult):
+    """The result of `stats.mantel`.
+
+    Attributes:
+        statistic: The correlation between the distances.
+        method: "pearson" or "spearman".
+        pairs: The number of pairs of items.
+        partial: Whether a control's distances were partialled out.
+        strata: The number of strata. With several, tails are taken about the null's mean.
+        null_mean: The mean correlation under the null, which is what strata explain.
+        excess: The correlation less `null_mean`.
+    """
+
     title = "Mantel test"
 
     method: Method
     pairs: int
     partial: bool
-    #: The number of strata. With several, the null's mean is not 0, and tails are taken about it.
     strata: int
     null_mean: float
     excess: float
@@ -79,74 +84,66 @@ def mantel(
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
+
+    Returns:
+        The correlation as `statistic`, with its `pvalue` and `z`. With strata, the effect is
+        `excess`.
+
+    Example:
+        >>> import systematicity as sy
+        >>> result = sy.stats.mantel([1, 2, 3, 4, 5, 6], [1, 3, 2, 5, 4, 7])
+        >>> round(result.statistic, 3), result.exact, result.permutations
+        (0.891, True, 24)
+
+    Source:
+        Mantel (1967), "The detection of disease clustering and a generalized regression
+        approach".
     """
     inputs = {"x": x, "y": y} | ({} if control is None else {"control": control})
-    with resources("Mantel test", threads, progress) as granted:
-        matrices, numbered = aligned(inputs, strata, granted.part(0, 0))
-        shuffling = Shuffling(check_test(permutations, alternative), choose_seed(seed), numbered)
-        named = {f"distances in {name}": matrix for name, matrix in matrices.items()}
-        return run_mantel(named, matrices["x"].items, method, alternative, shuffling, granted)[0]
-
-
-def uses_ranks(method: Method) -> bool:
-    check_choice("method", method, get_args(Method))
-    return method == "spearman"
-
-
-@contextmanager
-def naming_constant(names: Iterable[str]) -> Iterator[None]:
-    """Says which source had no variance."""
-    try:
-        yield
-    except _core.ConstantError as error:
-        name = list(names)[error.args[0]]
-        raise ConstantDistancesError(
-            f"All {name} are equal, so there is no correlation to test."
-        ) from None
-
-
-def run_mantel(
-    sources: Mapping[str, Source],
-    n: int,
-    method: Method,
-    alternative: Alternative,
-    shuffling: Shuffling,
-    granted: Resources,
-    item_sums: bool = False,
-) -> tuple[MantelResult, Floats | None]:
-    """Permutes the first source against the second, with any third as the control."""
-    ranks, listed = uses_ranks(method), list(sources.values())
-    strata = 1 if shuffling.strata is None else int(shuffling.strata.max()) + 1
-    if strata == n:
-        raise InputError(
-            "Every stratum has one member, so nothing can be shuffled. Use fewer strata."
+    permutations, seed = check_test(permutations, alternative), choose_seed(seed)
+    with use_resources("Mantel test", threads, progress) as resources:
+        matrices, numbered = aligned(inputs, strata, resources.part(0, 0))
+        moving, *fixed = matrices.values()
+        permuted = permute(
+            moving, fixed, method, Shuffling(permutations, seed, numbered), resources
         )
-    with naming_constant(sources):
-        scores, exact, sums = _core.mantel_scores(listed, ranks, shuffling, item_sums, granted)
-    scale = 1.0
-    if partial := len(listed) == 3:
-        fixed = _core.item_sums(listed[1:], ranks, None, granted.part(1, 1))
-        scores, scale = _partial(scores[::2], scores[1::2], Jackknife.of(fixed).statistic)
+    if control is None:
+        return correlation_test(permuted, method, alternative)
+    scores, scale = _partial(permuted)
+    return replace(_test(permuted, scores, scale, method, alternative), partial=True)
+
+
+def correlation_test(permuted: Permuted, method: Method, alternative: Alternative) -> MantelResult:
+    """The plain Mantel test, against the first fixed source."""
+    return _test(permuted, permuted.correlations[:, 0], 1.0, method, alternative)
+
+
+def _test(
+    permuted: Permuted, scores: Floats, scale: float, method: Method, alternative: Alternative
+) -> MantelResult:
     scores.clip(-1.0, 1.0, out=scores)
+    strata = permuted.shuffling.strata_count
     # The observed score is in this mean, so that it is no different from the others.
     center = float(scores.mean()) if strata > 1 else 0.0
-    fields = MantelResult.fields_from(scores, exact, alternative, scale, center)
+    fields = permutation_fields(scores, permuted.exact, alternative, scale, center)
     null_mean = float(fields["null_distribution"].mean())
     return MantelResult(
         **fields,
-        n=n,
-        seed=shuffling.seed,
+        n=permuted.n,
+        seed=permuted.shuffling.seed,
         method=method,
-        pairs=n * (n - 1) // 2,
-        partial=partial,
+        pairs=permuted.pairs,
+        partial=False,
         strata=strata,
         null_mean=null_mean,
         excess=fields["statistic"] - null_mean,
-    ), sums
+    )
 
 
-def _partial(xy: Floats, xz: Floats, yz: float) -> tuple[Floats, float]:
+def _partial(permuted: Permuted) -> tuple[Floats, float]:
     """The partial correlations, and the factor by which they magnify rounding."""
+    xy, xz = permuted.correlations.T
+    yz = float(permuted.fixed_correlations[0, 1])
     free_x, free_y = 1 - xz**2, 1 - yz**2
     if min(free_x[0], free_y) < COLLINEAR:
         name = "x" if free_x[0] < free_y else "y"

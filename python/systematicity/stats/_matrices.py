@@ -12,16 +12,16 @@ from .. import _core
 from .._arrays import as_reals, number_labels
 from .._errors import InputError, sample
 from .._resources import Resources
-from .._sources import Matrix
 from .._types import Indices, Reals
+from ._sources import Matrix
 
 Labels = Sequence[str]
 #: By float size: the asymmetry that rounding explains, as a share of the largest distance.
-ROUNDING = {4: 1e-5, 8: 1e-9}
+ROUNDING_ASYMMETRY = {4: 1e-5, 8: 1e-9}
 
 
 def aligned(
-    inputs: Mapping[str, Any], strata: Iterable[Any] | None, granted: Resources
+    inputs: Mapping[str, Any], strata: Iterable[Any] | None, resources: Resources
 ) -> tuple[dict[str, Matrix], NDArray[np.uint32] | None]:
     """Everything labelled is put in the order of the first labelled matrix."""
     matrices: dict[str, Matrix] = {}
@@ -33,7 +33,7 @@ def aligned(
             if labels != reference:
                 order = _order(name, labels, reference)
                 values = _square(values)[np.ix_(order, order)]
-        matrices[name] = _checked(name, values, labels and reference, granted)
+        matrices[name] = _checked(name, values, labels and reference, resources)
     sizes = {name: matrix.items for name, matrix in matrices.items()}
     numbered = None
     if strata is not None:
@@ -61,9 +61,8 @@ def _unwrap(name: str, given: Any) -> tuple[Reals, Labels | None]:
 
 
 def _order(name: str, labels: Labels, reference: Labels) -> Indices:
-    if repeated := [
-        label for own in (labels, reference) for label, count in Counter(own).items() if count > 1
-    ]:
+    counts = [*Counter(labels).items(), *Counter(reference).items()]
+    if repeated := [label for label, count in counts if count > 1]:
         raise InputError(f"Cannot align {name}, because these labels repeat: {sample(repeated)}.")
     missing, extra = sorted(set(reference) - set(labels)), sorted(set(labels) - set(reference))
     if missing or extra:
@@ -96,7 +95,7 @@ def _strata(strata: Any, reference: Labels | None) -> Indices:
     return numbered if by_position else number_labels(numbered[_order("strata", labels, reference)])
 
 
-def _checked(name: str, values: Reals, labels: Labels | None, granted: Resources) -> Matrix:
+def _checked(name: str, values: Reals, labels: Labels | None, resources: Resources) -> Matrix:
     items = len(values) if values.ndim == 2 else (1 + math.isqrt(1 + 8 * values.size)) // 2
     if values.shape not in ((items, items), (items * (items - 1) // 2,)) or items < 3:
         raise InputError(
@@ -109,7 +108,7 @@ def _checked(name: str, values: Reals, labels: Labels | None, granted: Resources
         return f"{name}[{place}] is {_square(values)[i, j]}"
 
     if values.ndim == 2:
-        largest, asymmetry, row = _core.inspect_square(values, items, granted)
+        largest, asymmetry, row = _core.inspect_square(values, items, resources)
     else:
         largest, asymmetry, row = float(np.abs([values.min(), values.max()]).max()), 0.0, 0
     if not math.isfinite(largest + asymmetry) and not np.isfinite(values).all():
@@ -117,7 +116,7 @@ def _checked(name: str, values: Reals, labels: Labels | None, granted: Resources
         raise InputError(f"{cell(i, j)}. Remove that item, or fill the distance in.")
     if largest > 1e140 or 0 < largest < 1e-140:
         raise InputError(f"The distances in {name} are too extreme to square. Rescale them.")
-    if asymmetry > ROUNDING[values.itemsize] * largest:
+    if asymmetry > ROUNDING_ASYMMETRY[values.itemsize] * largest:
         column = int(np.abs(values[row] - values[:, row]).argmax())
         raise InputError(f"{name} is not symmetric: {cell(row, column)}, but {cell(column, row)}.")
-    return Matrix(values, items)
+    return Matrix(values, items, f"distances in {name}")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._errors import check_choice, check_count
+from .._errors import InputError, check_choice, check_count
 from .._options import Alternative
 from .._result import Result, Summary, number
 from .._types import Floats
@@ -42,17 +42,48 @@ def pvalue(scores: Floats, alternative: Alternative, scale: float, center: float
 
 
 def qvalues(pvalues: ArrayLike) -> Floats:
-    """Benjamini–Hochberg adjusted p-values. A NaN is no test, and stays NaN."""
+    """Correct p-values for their number, so as to control the false discovery rate.
+
+    Args:
+        pvalues: A list of p-values. A NaN is no test, and stays NaN.
+
+    Returns:
+        The q-values, in the same order.
+
+    Example:
+        >>> import systematicity as sy
+        >>> sy.stats.qvalues([0.01, 0.04]).tolist()
+        [0.02, 0.04]
+
+    Source:
+        Benjamini and Hochberg (1995), "Controlling the false discovery rate", through SciPy.
+    """
+    from scipy.stats import false_discovery_control
+
     adjusted = np.array(pvalues, np.float64)
-    order = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
-    scaled = adjusted[order] * len(order) / np.arange(1, len(order) + 1)
-    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    tested = ~np.isnan(adjusted)
+    if np.any(outside := (adjusted < 0) | (adjusted > 1)):
+        raise InputError(f"A p-value is from 0 to 1, not {adjusted[outside][0]}.")
+    adjusted[tested] = false_discovery_control(adjusted[tested])
     return adjusted
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class PermutationResult(Result):
-    """When `exact`, the null distribution holds every arrangement, the observed one included."""
+    """What every permutation test gives.
+
+    Attributes:
+        statistic: The observed value.
+        pvalue: The share of arrangements at least as extreme, the observed one included.
+        z: The statistic's distance from the null's mean, in its standard deviations.
+        null_distribution: The statistic under each permutation. When `exact`, the observed one
+            too.
+        n: The number of items.
+        permutations: The size of the null distribution.
+        exact: Whether every possible arrangement was used.
+        alternative: The tail that was tested.
+        seed: The seed, which repeats the run.
+    """
 
     statistic: float
     pvalue: float
@@ -63,25 +94,6 @@ class PermutationResult(Result):
     exact: bool
     alternative: Alternative
     seed: int
-
-    @staticmethod
-    def fields_from(
-        scores: Floats, exact: bool, alternative: Alternative, scale: float, center: float = 0.0
-    ) -> dict[str, Any]:
-        """The fields that follow from the scores, of which the observed one is first."""
-        null = scores if exact else scores[1:]
-        null.flags.writeable = False
-        spread = float(null.std())
-        varies = spread > TIE_TOLERANCE * scale
-        return {
-            "statistic": float(scores[0]),
-            "pvalue": pvalue(scores, alternative, scale, center),
-            "z": float(scores[0] - null.mean()) / spread if varies else math.nan,
-            "null_distribution": null,
-            "permutations": len(null),
-            "exact": exact,
-            "alternative": alternative,
-        }
 
     @abstractmethod
     def label(self) -> str:
@@ -102,3 +114,22 @@ class PermutationResult(Result):
         from .. import plots
 
         return plots.null_distribution(self.null_distribution, self.statistic, self.label())
+
+
+def permutation_fields(
+    scores: Floats, exact: bool, alternative: Alternative, scale: float, center: float = 0.0
+) -> dict[str, Any]:
+    """The fields of a `PermutationResult` that follow from the scores, the observed one first."""
+    null = scores if exact else scores[1:]
+    null.flags.writeable = False
+    spread = float(null.std())
+    varies = spread > TIE_TOLERANCE * scale
+    return {
+        "statistic": float(scores[0]),
+        "pvalue": pvalue(scores, alternative, scale, center),
+        "z": float(scores[0] - null.mean()) / spread if varies else math.nan,
+        "null_distribution": null,
+        "permutations": len(null),
+        "exact": exact,
+        "alternative": alternative,
+    }

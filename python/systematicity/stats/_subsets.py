@@ -14,11 +14,11 @@ from .. import _core
 from .._arrays import as_finite_list
 from .._errors import InputError
 from .._options import Alternative
-from .._resources import Resources, choose_seed, resources
+from .._resources import Resources, choose_seed, use_resources
 from .._result import Result, Summary
-from .._sources import Shuffling, Subsets
 from .._types import Floats, Indices, Progress
 from ._permutation import check_test, pvalue
+from ._sources import Shuffling, Subsets
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +30,17 @@ MOST_SUMS = 2**25
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class SubsetMeansResult(Result):
-    """`statistic`, `pvalue` and `sizes` have an entry for each subset."""
+    """The result of `stats.subset_means`. `table` has a row for each subset.
+
+    Attributes:
+        statistic: Each subset's mean.
+        pvalue: Each subset's p, uncorrected.
+        sizes: Each subset's size.
+        n: The number of values.
+        permutations: The number of random sets.
+        alternative: The tail that was tested.
+        seed: The seed, which repeats the run.
+    """
 
     title = "Means of subsets"
 
@@ -71,7 +81,31 @@ def subset_means(
     threads: int | None = None,
     progress: Progress = False,
 ) -> SubsetMeansResult:
-    """Test each subset's mean against random sets of its size. A subset is an array of indices."""
+    """Test each subset's mean against random sets of its size.
+
+    Args:
+        values: A list of numbers.
+        subsets: For each subset, its indices in `values`, or a mask.
+        permutations: The number of random sets.
+        alternative: "greater", "less" or "two-sided".
+        seed: Repeats a run. When None, one is drawn and recorded.
+        threads: By default, every core.
+        progress: True for a bar, or a function that takes the share done.
+
+    Returns:
+        Arrays `statistic` and `pvalue`, with an entry for each subset. `qvalues` corrects the
+        p-values for their number.
+
+    Example:
+        >>> import systematicity as sy
+        >>> result = sy.stats.subset_means(range(100), [[0, 50], [97, 98, 99]], seed=0)
+        >>> result.statistic.tolist(), (result.pvalue < 0.05).tolist()
+        ([25.0, 98.0], [False, True])
+
+    Source:
+        The test of affixes in Pimentel et al. (2019), "Meaning to form: measuring systematicity
+        as information".
+    """
     checked = as_finite_list(values, "values")
     members = [_indices(subset, place, len(checked)) for place, subset in enumerate(subsets)]
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
@@ -79,8 +113,8 @@ def subset_means(
     sizes = np.array(list(map(len, members)), np.intp)
     scale, center = float(np.abs(checked).max()), float(checked.mean())
     pvalues = np.empty(len(members))
-    with resources("Random sets", threads, progress) as granted:
-        nulls = random_sums(checked[:, None], members, Shuffling(permutations, seed), granted)
+    with use_resources("Random sets", threads, progress) as resources:
+        nulls = random_sums(checked[:, None], members, Shuffling(permutations, seed), resources)
         for place, null in nulls:
             scores = np.r_[means[place], null / sizes[place]]
             pvalues[place] = pvalue(scores, alternative, scale, center)
@@ -96,7 +130,7 @@ def subset_means(
 
 
 def random_sums(
-    rows: Floats, subsets: Sequence[Indices], shuffling: Shuffling, granted: Resources
+    rows: Floats, subsets: Sequence[Indices], shuffling: Shuffling, resources: Resources
 ) -> Iterator[tuple[int, Floats]]:
     """Each subset's place, with the sums of random sets of rows that match it in every stratum.
 
@@ -110,7 +144,7 @@ def random_sums(
     step = max(1, MOST_SUMS // shuffling.permutations)
     for start in range(0, len(kinds), step):
         batch = kinds[start : start + step]
-        part = granted.part(start / len(kinds), (start + len(batch)) / len(kinds))
+        part = resources.part(start / len(kinds), (start + len(batch)) / len(kinds))
         models = Subsets.of([subsets[places[0]] for places in batch])
         sums = _core.subset_sums(rows, models, shuffling, part).reshape(len(batch), -1)
         for places, null in zip(batch, sums, strict=True):

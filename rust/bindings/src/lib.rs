@@ -29,6 +29,11 @@ fn instruction_sets() -> Vec<&'static str> {
 }
 
 #[pyfunction]
+fn reserve(py: Python, bytes: u64, resources: Resources) -> PyResult<()> {
+    resources.run(py, |run| run.reserve(bytes))
+}
+
+#[pyfunction]
 fn fill_condensed(py: Python, source: Source, out: Output, resources: Resources) -> PyResult<()> {
     let pairs = source.pairs()?;
     macro_rules! fill {
@@ -73,7 +78,7 @@ fn inspect_square(
     Ok((found.largest, found.asymmetry, found.row))
 }
 
-/// Mirrors `systematicity._sources.Shuffling`.
+/// Mirrors `systematicity.stats._sources.Shuffling`.
 #[derive(FromPyObject)]
 struct Shuffling<'py> {
     permutations: usize,
@@ -87,7 +92,7 @@ fn labels<'a>(strata: &'a Strata) -> PyResult<Option<&'a [u32]>> {
     Ok(strata.as_ref().map(|labels| labels.as_slice()).transpose()?)
 }
 
-/// Mirrors `systematicity._sources.Subsets`.
+/// Mirrors `systematicity.stats._sources.Subsets`.
 #[derive(FromPyObject)]
 struct Subsets<'py> {
     members: PyReadonlyArray1<'py, u32>,
@@ -101,23 +106,33 @@ impl Subsets<'_> {
     }
 }
 
+/// The correlations, those among the fixed sources, the moments, whether every arrangement was
+/// scored, and any item sums.
+type Permuted<'py> = (Floats<'py>, Floats<'py>, Floats<'py>, bool, Option<Floats<'py>>);
+
 #[pyfunction]
-fn mantel_scores<'py>(
+fn permute<'py>(
     py: Python<'py>,
     sources: Vec<Source>,
     ranks: bool,
     shuffling: Shuffling,
     item_sums: bool,
     resources: Resources,
-) -> PyResult<(Floats<'py>, bool, Option<Floats<'py>>)> {
+) -> PyResult<Permuted<'py>> {
     let Shuffling { permutations, strata, seed } = shuffling;
     let strata = labels(&strata)?;
     let settings = mantel::Settings { ranks, permutations, strata, seed, item_sums };
     let scores = with_pairs(&sources, |pairs| {
-        resources.run(py, |run| mantel::scores(pairs, &settings, run))
+        resources.run(py, |run| mantel::permute(pairs, &settings, run))
     })?;
     let sums = scores.item_sums.map(|sums| sums.concat().into_pyarray(py));
-    Ok((scores.correlations.into_pyarray(py), scores.exhaustive, sums))
+    Ok((
+        scores.correlations.into_pyarray(py),
+        scores.fixed_correlations.into_pyarray(py),
+        scores.moments.concat().into_pyarray(py),
+        scores.exhaustive,
+        sums,
+    ))
 }
 
 #[pyfunction]
@@ -200,7 +215,7 @@ mod _core {
     #[pymodule_export]
     use super::{
         ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_excesses,
-        inspect_square, instruction_sets, item_sums, mantel_scores, signed_sums, subset_sums,
+        inspect_square, instruction_sets, item_sums, permute, reserve, signed_sums, subset_sums,
     };
 
     #[pymodule_export]

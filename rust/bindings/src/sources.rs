@@ -1,4 +1,4 @@
-//! Borrows the arrays of the classes in `systematicity._sources`.
+//! Borrows the arrays of the classes in `systematicity.stats._sources`.
 
 use numpy::{PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;

@@ -22,6 +22,10 @@ pub struct Settings<'a> {
 pub struct Scores {
     /// For each arrangement, the correlation with each fixed source. The observed one is first.
     pub correlations: Vec<f64>,
+    /// The fixed sources' correlations with each other, as a square.
+    pub fixed_correlations: Vec<f64>,
+    /// Each source's mean and norm, as [`Scaled::moments`] gives them.
+    pub moments: Vec<[f64; 2]>,
     /// Whether these are all the arrangements there are.
     pub exhaustive: bool,
     pub item_sums: Option<Sums>,
@@ -47,7 +51,7 @@ impl Sums {
 }
 
 /// Permutes the first source against the others.
-pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<Scores> {
+pub fn permute(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<Scores> {
     let items = common_size(sources)?;
     strata::check(items, settings.strata)?;
     let scheme = Scheme::choose(items, settings.strata, settings.permutations, settings.seed);
@@ -58,13 +62,14 @@ pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<
     let scaling = if matches!(scheme, Scheme::Rotations(_)) { 0.3 } else { 0.05 };
     let scaled = fit_all(sources, settings.ranks, scaling, run)?;
     let (permuted, fixed) = (&scaled[0], &scaled[1..]);
+    let mut item_sums = None;
     let (correlations, exhaustive) = match scheme {
         Scheme::Rotations(orbits) => {
-            let (correlations, item_sums) =
+            let (correlations, sums) =
                 rotation::score(permuted, fixed, &orbits, settings.item_sums, run)?;
-            let item_sums =
-                item_sums.map(|items| Sums { strata: StratumSums::without_strata(&items), items });
-            return Ok(Scores { correlations, exhaustive: false, item_sums });
+            item_sums =
+                sums.map(|items| Sums { strata: StratumSums::without_strata(&items), items });
+            (correlations, false)
         }
         Scheme::StratifiedRotations(circles) => {
             (blocks::score(permuted, fixed, &circles, run)?, false)
@@ -74,11 +79,29 @@ pub fn scores(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<
         }
     };
     run.stage(1.0..1.0);
-    let item_sums = settings
-        .item_sums
-        .then(|| Sums::of(permuted, &fixed[0], settings.strata, run))
-        .transpose()?;
-    Ok(Scores { correlations, exhaustive, item_sums })
+    if settings.item_sums && item_sums.is_none() {
+        item_sums = Some(Sums::of(permuted, &fixed[0], settings.strata, run)?);
+    }
+    Ok(Scores {
+        correlations,
+        fixed_correlations: correlations_among(fixed, run)?,
+        moments: scaled.iter().map(Scaled::moments).collect(),
+        exhaustive,
+        item_sums,
+    })
+}
+
+fn correlations_among(sources: &[Scaled], run: &Run) -> Result<Vec<f64>> {
+    let count = sources.len();
+    let mut square = vec![1.0; count * count];
+    for first in 0..count {
+        for second in first + 1..count {
+            let sums = Sums::of(&sources[first], &sources[second], None, run)?;
+            square[first * count + second] = sums.items.correlation();
+            square[second * count + first] = sums.items.correlation();
+        }
+    }
+    Ok(square)
 }
 
 pub fn item_sums(

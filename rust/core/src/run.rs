@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
     }
 
     /// Refuses an allocation that cannot fit.
-    pub(crate) fn reserve(&self, bytes: u64) -> Result<()> {
+    pub fn reserve(&self, bytes: u64) -> Result<()> {
         if bytes > 1 << 26 && bytes > (self.memory)() { Err(Error::Memory(bytes)) } else { Ok(()) }
     }
 

@@ -22,7 +22,7 @@ const LEAST_FLOAT32_SPREAD: f64 = 0.01;
 
 enum Scale {
     Linear { mean: f64, factor: f64 },
-    Ranks { bins: Bins, table: Vec<f64> },
+    Ranks { bins: Bins, table: Vec<f64>, factor: f64 },
 }
 
 /// A source with its scale.
@@ -30,6 +30,7 @@ pub struct Scaled<'a> {
     source: &'a dyn Pairs,
     /// The distances or their ranks, where they were worked out and kept.
     held: Option<Box<dyn Pairs>>,
+    ranks: bool,
     precise: bool,
     scale: Scale,
     level: Level,
@@ -56,7 +57,7 @@ impl<'a> Scaled<'a> {
             }
             precise = true;
         };
-        Ok(scale.map(|scale| Self { source, held, precise, scale, level: run.level }))
+        Ok(scale.map(|scale| Self { source, held, ranks, precise, scale, level: run.level }))
     }
 
     fn pairs(&self) -> &dyn Pairs {
@@ -65,6 +66,18 @@ impl<'a> Scaled<'a> {
 
     pub fn items(&self) -> usize {
         self.source.items()
+    }
+
+    /// The mean of the distances or of their ranks from 1, and the root of their summed squared
+    /// deviations.
+    pub fn moments(&self) -> [f64; 2] {
+        let mean_rank = (pair_count(self.items()) + 1) as f64 / 2.0;
+        match self.scale {
+            Scale::Ranks { factor, .. } => [mean_rank, factor.recip()],
+            // Held ranks are doubled, to make them whole.
+            Scale::Linear { factor, .. } if self.ranks => [mean_rank, factor.recip() / 2.0],
+            Scale::Linear { mean, factor } => [mean, factor.recip()],
+        }
     }
 
     pub fn arrange(&self, order: Vec<u32>) -> Box<dyn Tiles + '_> {
@@ -82,7 +95,7 @@ impl<'a> Scaled<'a> {
             Scale::Linear { mean, factor } => {
                 values.iter_mut().for_each(|v| *v = (*v - mean) * factor)
             }
-            Scale::Ranks { bins, table } => bins.look_up(values, table, self.level),
+            Scale::Ranks { bins, table, .. } => bins.look_up(values, table, self.level),
         }
     }
 
@@ -147,7 +160,7 @@ fn ranks_in(bins: Bins, triangle: &Triangle, run: &Run) -> Result<(Option<Scale>
     let factor = squares.sqrt().recip();
     table.iter_mut().for_each(|rank| *rank *= factor);
     let trusted = squares > 0.0 && fine_enough(&counts, total, squares);
-    Ok(((squares > 0.0).then_some(Scale::Ranks { bins, table }), trusted))
+    Ok(((squares > 0.0).then_some(Scale::Ranks { bins, table, factor }), trusted))
 }
 
 /// Whether tying the values within each bin leaves a correlation right to well under 1e-6. The

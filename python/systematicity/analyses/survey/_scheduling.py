@@ -1,0 +1,92 @@
+"""Shares languages out among this machine's cores, a GPU, or a Dask cluster."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..._errors import InputError, require_extra
+from ..._resources import Resources
+from ...lexicon import Lexicon
+from ...neural import choose_device
+from ._measure import Outcomes, Settings, measure
+
+if TYPE_CHECKING:
+    import torch
+
+#: Words that a GPU trains on at once.
+GPU_WORDS = 24_000
+#: One process cannot keep a large GPU busy, so several share it, with this much memory each.
+GPU_BYTES_A_PROCESS = 15 * 10**9
+#: Languages that are trained together.
+LanguageBatch = dict[str, Lexicon]
+
+
+def schedule(
+    lexicons: Mapping[str, Lexicon],
+    settings: Settings,
+    device: str,
+    resources: Resources,
+    scheduler: str | None,
+) -> Iterator[Outcomes]:
+    """Measures every language, and gives outcomes as they are ready."""
+    if not lexicons:
+        return
+    # The largest go first, so that no core is left with a long one at the end.
+    names = sorted(lexicons, key=lambda name: -len(lexicons[name]))
+    batches = [{name: lexicons[name]} for name in names]
+    if scheduler is not None:
+        yield from _on_cluster(batches, settings, device, scheduler)
+        return
+    chosen, processes = choose_device(device), resources.workers
+    if chosen.type != "cpu":
+        batches, processes = _gpu_batches(batches), min(processes, _gpu_processes(chosen))
+    processes = min(processes, len(batches))
+    if processes == 1:
+        yield from (measure(batch, settings, device, resources.threads) for batch in batches)
+        return
+    require_extra("neural", "A survey", "joblib")
+    from joblib import Parallel, delayed
+
+    # Processes, because the trainer's small steps would make many threads queue for Python.
+    parallel = Parallel(processes, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    threads = resources.workers // processes
+    yield from parallel(delayed(measure)(batch, settings, device, threads) for batch in batches)
+
+
+def _gpu_processes(device: torch.device) -> int:
+    from ...neural import gpu_memory
+
+    return max(1, gpu_memory(device) // GPU_BYTES_A_PROCESS)
+
+
+def _gpu_batches(languages: Sequence[LanguageBatch]) -> list[LanguageBatch]:
+    batches: list[LanguageBatch] = [{}]
+    for language in languages:
+        if sum(map(len, batches[-1].values())) >= GPU_WORDS:
+            batches.append({})
+        batches[-1] |= language
+    return batches
+
+
+def _on_cluster(
+    batches: Sequence[LanguageBatch], settings: Settings, device: str, scheduler: str
+) -> Iterator[Outcomes]:
+    require_extra("cluster", "A survey on a cluster", "distributed")
+    from distributed import Client, as_completed
+
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"There is no Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        # Each task carries its lexicon, so workers need no disk and a lost one loses nothing.
+        tasks = {
+            client.submit(measure, batch, settings, device, 1, pure=False): batch
+            for batch in batches
+        }
+        for task in as_completed(tasks, loop=client.loop):
+            if task.status == "error":
+                yield dict.fromkeys(tasks[task], repr(task.exception()))
+            else:
+                yield task.result()

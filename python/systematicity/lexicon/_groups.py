@@ -1,0 +1,74 @@
+"""Groups of words that share an affix, a sequence or a column's value."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+import numpy as np
+
+from .._errors import InputError, check_choice, check_count, refuse_together
+from .._options import Side
+from .._types import Floats, Form, Indices
+from ..phonology import MOST_SEGMENTS, Segmenter, composed, spelled
+from ._design import Design
+from ._lexicon import Lexicon
+
+Groups = dict[str, Indices]
+EXAMPLES = 5
+
+
+def by_affix(forms: Sequence[Form], length: int, side: Side) -> Groups:
+    check_choice("side", side, get_args(Side))
+    length = check_count("length", length, 1, MOST_SEGMENTS)
+    rows = defaultdict(list)
+    for row, form in enumerate(forms):
+        if len(form) >= length:
+            rows[tuple(form[:length] if side == "prefix" else form[-length:])].append(row)
+    # t + s + a and ts + a would otherwise get one name.
+    glue = "" if len(set(map(spelled, rows))) == len(rows) else " "
+    label = "{}-" if side == "prefix" else "-{}"
+    return {label.format(glue.join(affix)): np.array(members) for affix, members in rows.items()}
+
+
+def grouped(design: Design, length: int | None, side: Side | None) -> tuple[Groups, str]:
+    """The groups among the words that count, and what they are grouped by."""
+    if design.grouping is None:
+        length, side = 2 if length is None else length, "prefix" if side is None else side
+        return by_affix(design.words.forms, length, side), f"{side} of {length}"
+    refuse_together("by", "Words are grouped by a column or by an affix.", length=length, side=side)
+    return design.grouping.groups(design.rows), design.grouping.column
+
+
+def by_patterns(lexicon: Lexicon, patterns: Iterable[str]) -> Groups:
+    """`gl-` starts a form, `-mp` ends one, and `-str-` or `str` stands anywhere."""
+    marked = ["\0" + "\0".join(form) + "\0" for form in lexicon.forms]
+    alphabet = set("".join(marked))
+    groups = {}
+    for pattern in map(str.strip, patterns):
+        text = composed(pattern.strip("-–"))
+        if not text.strip():
+            raise InputError(f"{pattern!r} is not a pattern. Write one like gl-, -mp or -str-.")
+        if not set(text.replace(" ", "")) <= alphabet:
+            is_ipa = lexicon.origin.units == "phones"
+            text = (
+                " ".join(map("".join, map(Segmenter(False, False).raw, text.split())))
+                if is_ipa
+                else text.lower()
+            )
+        # Segments may be written together. Spaces say where they divide.
+        body = (
+            "\0".join(map(re.escape, text.split()))
+            if " " in text
+            else "\0?".join(map(re.escape, text))
+        )
+        opens, closes = pattern[0] in "-–", pattern[-1] in "-–"
+        start, end = "^" if closes and not opens else "", "$" if opens and not closes else ""
+        search = re.compile(f"{start}\0{body}\0{end}").search
+        groups[pattern] = np.flatnonzero([search(form) is not None for form in marked])
+    return groups
+
+
+def examples(lexicon: Lexicon, rows: Indices, merits: Floats) -> str:
+    best = rows[np.argsort(-merits, kind="stable")[:EXAMPLES]]
+    return ", ".join(lexicon.words[row] for row in best)

@@ -1,1 +1,0 @@
-"""Readers of word lists. Each gives a `Table` of text."""

@@ -1,0 +1,12 @@
+from ._device import choose_device as choose_device
+from ._folds import (
+    FOLDS as FOLDS,
+    deal as deal,
+    linked_groups as linked_groups,
+    rotating_splits as rotating_splits,
+)
+from ._job import Corpus as Corpus, Job as Job, Projection as Projection, Split as Split
+from ._model import Model as Model, onset_bits as onset_bits
+from ._recipe import PAPER as PAPER, Recipe as Recipe, default_recipe as default_recipe
+from ._train import gpu_memory as gpu_memory, train as train
+from ._tuning import tune as tune

@@ -1,0 +1,81 @@
+"""Forms as strings of letters or tuples of segments, and their numbering for the kernels."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import InputError, sample
+from .._types import Form
+from ..stats import Forms
+
+MOST_SEGMENTS = 10_000
+
+# Never NFKC, which would turn ʰ into h.
+composed = partial(unicodedata.normalize, "NFC")
+decomposed = partial(unicodedata.normalize, "NFD")
+
+
+def as_forms(forms: Iterable[str | Iterable[str]]) -> tuple[Form, ...]:
+    try:
+        if isinstance(forms, str):
+            raise TypeError("one string is not a list")
+        checked = [composed(form) if isinstance(form, str) else tuple(form) for form in forms]
+        # The few distinct segments are much quicker to check than all of them.
+        segments = set().union(*[form for form in checked if not isinstance(form, str)])
+        if any(composed(segment) != segment for segment in segments):
+            checked = [
+                form if isinstance(form, str) else tuple(map(composed, form)) for form in checked
+            ]
+    except TypeError as error:
+        raise InputError(
+            f"forms must be a list of strings, or of lists of strings: {error}."
+        ) from None
+    if len(longest := max(checked, key=len, default="")) > MOST_SEGMENTS:
+        raise InputError(
+            f"The form {sample([spelled(longest)])} has {len(longest):,} segments. "
+            f"The limit is {MOST_SEGMENTS:,}."
+        )
+    return tuple(checked)
+
+
+def spelled(form: Form) -> str:
+    return form if isinstance(form, str) else "".join(form)
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Form `i` is `symbols[offsets[i]:offsets[i + 1]]`, as places in the sorted `alphabet`."""
+
+    symbols: NDArray[np.uint32]
+    offsets: NDArray[np.uint32]
+    alphabet: tuple[str, ...]
+
+    @property
+    def longest(self) -> int:
+        return int(np.diff(self.offsets).max(initial=0))
+
+    def source(self, normalized: bool = False) -> Forms:
+        return Forms(self.symbols, self.offsets, normalized)
+
+
+def encode(forms: Sequence[Form]) -> Encoded:
+    offsets = np.zeros(len(forms) + 1, np.uint32)
+    np.cumsum(np.fromiter(map(len, forms), np.uint32, len(forms)), out=offsets[1:])
+    strings = [form for form in forms if isinstance(form, str)]
+    if len(strings) == len(forms):
+        points = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
+        present = np.bincount(points) > 0
+        letters = tuple(map(chr, np.flatnonzero(present)))
+        return Encoded(np.cumsum(present, dtype=np.uint32)[points] - 1, offsets, letters)
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    segments = map(numbers.__getitem__, chain.from_iterable(forms))
+    as_met = np.fromiter(segments, np.uint32, int(offsets[-1]))
+    alphabet = tuple(sorted(numbers))
+    places = np.argsort([numbers[segment] for segment in alphabet]).astype(np.uint32)
+    return Encoded(places[as_met], offsets, alphabet)

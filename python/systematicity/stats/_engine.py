@@ -1,0 +1,118 @@
+"""The one door to the permutation engine, which every test of distances goes through."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import get_args
+
+from .. import _core
+from .._errors import InputError, check_choice
+from .._options import Method
+from .._resources import Resources
+from .._types import Floats
+from ._jackknife import Jackknife
+from ._sources import Shuffling, Source, Strata, Subsets
+
+
+class ConstantDistancesError(InputError):
+    """All of one source's distances are equal, so there is no correlation to test."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"All {name} are equal, so there is no correlation to test.")
+        self.name = name
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Permuted:
+    """One source's products with k fixed ones, over all pairs of `n` items.
+
+    Each source's distances, or their ranks, are scaled to sum 0 and sum of squares 1. So a sum of
+    products is a correlation, and the moments turn it back.
+    """
+
+    #: By [arrangement, fixed source]. The observed arrangement is first.
+    correlations: Floats
+    #: The fixed sources' correlations with each other, k by k.
+    fixed_correlations: Floats
+    #: Each source's mean, and the root of its summed squared deviations. The moving one is first.
+    means: Floats
+    norms: Floats
+    #: Whether these are all the arrangements that there are.
+    exact: bool
+    #: On request, each item's sums for the moving source and the first fixed one.
+    jackknife: Jackknife | None
+    n: int
+    shuffling: Shuffling
+
+    @property
+    def pairs(self) -> int:
+        return self.n * (self.n - 1) // 2
+
+    @property
+    def sums(self) -> Floats:
+        """The sums of products as they are before scaling, by [arrangement, fixed source]."""
+        centred = self.correlations * self.norms[0] * self.norms[1:]
+        sums: Floats = centred + self.pairs * self.means[0] * self.means[1:]
+        return sums
+
+
+def permute(
+    moving: Source,
+    fixed: Sequence[Source],
+    method: Method,
+    shuffling: Shuffling,
+    resources: Resources,
+    jackknife: bool = False,
+) -> Permuted:
+    """Shuffles the items of `moving`, and scores each arrangement against every fixed source."""
+    if shuffling.strata_count == moving.items:
+        raise InputError(
+            "Every stratum has one member, so nothing can be shuffled. Use fewer strata."
+        )
+    sources = [moving, *fixed]
+    with _naming_constant(sources):
+        scores, fixed_scores, moments, exact, item_sums = _core.permute(
+            sources, _uses_ranks(method), shuffling, jackknife, resources
+        )
+    return Permuted(
+        correlations=scores.reshape(-1, len(fixed)),
+        fixed_correlations=fixed_scores.reshape(len(fixed), len(fixed)),
+        means=moments[0::2],
+        norms=moments[1::2],
+        exact=exact,
+        jackknife=None if item_sums is None else Jackknife.of(item_sums),
+        n=moving.items,
+        shuffling=shuffling,
+    )
+
+
+def jackknife_of(
+    x: Source, y: Source, method: Method, strata: Strata, resources: Resources
+) -> Jackknife:
+    """Each item's sums, with no permutation."""
+    with _naming_constant([x, y]):
+        return Jackknife.of(_core.item_sums([x, y], _uses_ranks(method), strata, resources))
+
+
+def group_excesses(
+    x: Source, y: Source, method: Method, strata: Strata, groups: Subsets, resources: Resources
+) -> Floats:
+    """The correlation inside each group, less its mean within strata. NaN where it has none."""
+    return _core.group_excesses([x, y], _uses_ranks(method), strata, groups, resources)
+
+
+def check_method(method: Method) -> None:
+    check_choice("method", method, get_args(Method))
+
+
+def _uses_ranks(method: Method) -> bool:
+    check_method(method)
+    return method == "spearman"
+
+
+@contextmanager
+def _naming_constant(sources: Sequence[Source]) -> Iterator[None]:
+    try:
+        yield
+    except _core.ConstantError as error:
+        raise ConstantDistancesError(sources[error.args[0]].name) from None

@@ -1,0 +1,49 @@
+"""Tables of text, from delimited files, workbooks and DataFrames, and their usual columns."""
+
+from ._names import (
+    CONCEPT,
+    GLOSS,
+    IPA,
+    LANGUAGE,
+    LANGUAGE_FACTS,
+    NO_ENTRY,
+    PLACE,
+    POS,
+    SPELLING,
+    SYMBOLS,
+    USUAL,
+    column_name,
+    is_ipa,
+    is_missing,
+)
+from ._numbers import mostly_numbers, numeric_or_text, why_not_numeric
+from ._plain import from_frame, open_table, read_table
+from ._rows import MOST_ROWS
+from ._table import Table
+from ._text import read_text
+
+__all__ = [
+    "CONCEPT",
+    "GLOSS",
+    "IPA",
+    "LANGUAGE",
+    "LANGUAGE_FACTS",
+    "MOST_ROWS",
+    "NO_ENTRY",
+    "PLACE",
+    "POS",
+    "SPELLING",
+    "SYMBOLS",
+    "USUAL",
+    "Table",
+    "column_name",
+    "from_frame",
+    "is_ipa",
+    "is_missing",
+    "mostly_numbers",
+    "numeric_or_text",
+    "open_table",
+    "read_table",
+    "read_text",
+    "why_not_numeric",
+]

@@ -1,0 +1,54 @@
+"""Excel and OpenDocument workbooks."""
+
+from __future__ import annotations
+
+import zipfile
+from collections.abc import Collection
+from pathlib import Path
+
+from .._errors import InputError, sample
+from ._rows import HEADER_ROWS, as_text, filled, header_score, table_of
+from ._table import Table
+from ._text import MOST_BYTES
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+
+def read_workbook(path: Path, known: Collection[str], sheet: str | None) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                if (size := sum(member.file_size for member in archive.infolist())) > MOST_BYTES:
+                    raise InputError(
+                        f"{path} unpacks to {size:,} bytes. The limit is {MOST_BYTES:,}."
+                    )
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if sheet is not None and sheet not in book.sheet_names:
+                raise InputError(
+                    f"{path} has no sheet {sheet!r}. It has {sample(book.sheet_names, 30)}."
+                )
+            sheets = {}
+            for name in book.sheet_names if sheet is None else [sheet]:
+                cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
+                sheets[name] = filled(
+                    (number, list(map(as_text, row))) for number, row in enumerate(cells, 1)
+                )
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"{path} cannot be read as a workbook ({error}). Save it again, or as CSV."
+        ) from None
+    headed = [
+        name
+        for name, rows in sheets.items()
+        if any(header_score(cells, known) for _, cells in rows[:HEADER_ROWS])
+    ]
+    names = headed or [name for name, rows in sheets.items() if rows]
+    if len(names) > 1:
+        raise InputError(
+            f"{path} has several sheets: {sample(names, 30)}. Choose one with --sheet."
+        )
+    return table_of(str(path), sheets[names[0]] if names else [], known)
