@@ -1,9 +1,11 @@
 """The one door to the engine, against sums taken pair by pair."""
 
+import pickle
 from itertools import permutations
 
 import numpy as np
 import pytest
+import systematicity as sy
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import rankdata
@@ -36,3 +38,9 @@ def test_one_source_against_three(method, count, kinds):
         assert_allclose(
             sorted(permuted.sums.round(9).tolist()), sorted(np.round(every, 9).tolist())
         )
+
+
+def test_an_error_survives_the_trip_from_another_process():
+    with pytest.raises(sy.InputError, match="All distances in x are equal") as caught:
+        sy.stats.mantel([1] * 6, [1, 2, 3, 4, 5, 6])
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
+from systematicity.analyses.information._experiment import Experiment
 
 from .helpers import BUNDLED, random_lexicon
 from .real_data import DATA, needs_data
@@ -61,6 +62,25 @@ def test_the_concept_does_not_depend_on_the_look_up():
     assert sy.read_lexicons(renamed, concept_column="sense")["fin"].concepts[0] == "FISH::N"
 
 
+def test_a_named_concept_column_leaves_the_look_up_to_the_best_column():
+    words, vectors = WORDS.assign(number=[1, 2, 1, 2]), {"FISH::N": [1, 0], "CAT::N": [0, 1]}
+    finnish = sy.read_lexicon(words, vectors, language="fin", concept_column="number")
+    assert (finnish.origin.key, finnish.concepts.tolist()) == ("concept", ["1", "2"])
+
+
+def test_broad_categories_under_a_glosss_name_do_not_link_folds(english):
+    words = pd.DataFrame({"word": english.words[:200], "meaning": english.pos[:200]})
+    lexicon = sy.read_lexicon(words, BUNDLED[2], key="word")
+    assert Experiment.plan(lexicon, None, "default", 0).groups.max() == 199
+
+
+def test_a_word_lists_own_columns_describe_the_language_only_where_they_can():
+    words = WORDS.assign(family=list("UUab"), latitude=["61", "61", "39N", "39N"], long=999)
+    finnish, turkish = (lexicon.language for lexicon in sy.read_lexicons(words).values())
+    assert finnish == sy.Language(code="fin", family="U", latitude=61)
+    assert turkish == sy.Language(code="TUR")
+
+
 def test_any_word_list_takes_a_table_of_languages(tmp_path):
     (table := tmp_path / "languages.csv").write_text(LANGUAGES)
     finnish, turkish = sy.read_lexicons(WORDS.assign(family="old"), language_table=table).values()
@@ -74,8 +94,9 @@ def test_any_word_list_takes_a_table_of_languages(tmp_path):
 def test_a_language_that_the_table_lacks_is_named():
     table = pd.DataFrame({"language": ["fin"], "family": ["Uralic"]})
     turkish = sy.read_lexicons(WORDS, language_table=table)["TUR"]
+    assert not sy.read_lexicon(WORDS, language="fin", language_table=table).origin.notes
     assert turkish.language.family is None
-    assert "lacks 'tur'" in turkish.origin.notes[0]
+    assert "lacks 'TUR'" in turkish.origin.notes[0]
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,7 @@ class Study(Result, FromLexicon):
         return pd.DataFrame(rows)
 
     def summary(self) -> Summary:
+        # In the order of the fields.
         parts = (part for part in vars(self).values() if isinstance(part, Result))
         rows = [row for part in parts for row in part.headline()]
         return rows + [("skipped", f"{name}: {reason}") for name, reason in self.skipped.items()]

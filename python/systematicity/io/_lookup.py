@@ -88,7 +88,7 @@ def look_up(
 ) -> Lookup:
     edits = _edited_keys(Path(options.keys)) if options.keys else {}
     entries, planned = {}, {}
-    for name in _key_columns(table, word_column, options.key):
+    for name in _key_columns(table, word_column, options):
         entries[name] = words if name == word_column else table.columns[name]
         distinct = {
             entry: tuple(attempts(entry, name != word_column)) for entry in set(entries[name])
@@ -120,10 +120,11 @@ def look_up(
     return lookup
 
 
-def _key_columns(table: Table, word_column: str, named: str | None) -> list[str]:
-    if named is not None:
-        return [str(table.find((), named))]
-    present = [name for name in CONCEPT + GLOSS if any(table.columns.get(name, ()))]
+def _key_columns(table: Table, word_column: str, options: ReadOptions) -> list[str]:
+    if options.key is not None:
+        return [str(table.find((), options.key))]
+    candidates = dict.fromkeys([table.find((), options.concept_column), *CONCEPT, *GLOSS])
+    present = [name for name in candidates if name and any(table.columns.get(name, ()))]
     # Numbered concepts would get the vectors of numerals.
     worded = [
         name

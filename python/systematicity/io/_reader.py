@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -13,7 +13,7 @@ import numpy as np
 from .._errors import InputError, check_choice, refuse_together, sample
 from .._options import Notation, ReadOptions
 from .._types import Column, FilePath
-from ..lexicon import LeftOut, Lexicon, Origin
+from ..lexicon import Language, LeftOut, Lexicon, Origin
 from ..phonology import MOST_SEGMENTS, first_spelling, parse_forms
 from ..tables import (
     IPA,
@@ -56,9 +56,6 @@ class Reader:
         if vectors is None:
             _refuse_look_up_options(options)
         table = open_word_list(source, options)
-        if options.concept_column is not None:
-            concepts = table.column(options.concept_column)
-            table = replace(table, columns=table.columns | {"concept": concepts})
         word = table.find(SPELLING, options.word_column)
         phones = [*IPA, *filter(is_ipa, table.columns), *SYMBOLS]
         # A column of numbers named "phonemes" or "tokens" is a count.
@@ -119,12 +116,16 @@ class Reader:
         if self.pos:
             pos = [cell.upper().rstrip(".") for cell in table.columns[self.pos]]
         ends = np.cumsum([len(rows) for rows in languages.values()]).tolist()
-        spans = dict(zip(languages, map(range, [0, *ends], ends), strict=False))
+        spans = {
+            name: range(end - len(rows), end)
+            for (name, rows), end in zip(languages.items(), ends, strict=True)
+        }
         lookup = None
         if self.vectors is not None:
             lookup = look_up(table, self.word, words, pos, self.vectors, self.options)
             # Meanings are shared between languages, but one's words say nothing of another's.
-            for name, rows in spans.items() if lookup.by_word else [("", range(len(words)))]:
+            covered = spans if lookup.by_word else {"": range(len(words))}
+            for name, rows in covered.items():
                 source = f"{table.source} {name}".strip()
                 lookup.check_coverage(rows, source, self.options.min_coverage)
         columns = self._columns(table, words, pos, lookup)
@@ -133,6 +134,12 @@ class Reader:
             for name, rows in spans.items()
         }
         self._check_ipa_options(lexicons)
+        if self.options.language_table is not None:
+            for name, lexicon in lexicons.items():
+                if lexicon.language == Language(code=name):
+                    lexicon.origin = lexicon.origin.noting(
+                        [f"The table of languages lacks {name!r}."]
+                    )
         if lookup:
             self_defined = [name for name, rows in spans.items() if lookup.is_circular(words, rows)]
             if len(self_defined) == len(lexicons) and not self.options.allow_subwords:
@@ -172,7 +179,11 @@ class Reader:
         columns["word"] = np.array(words, object)
         if self.pos:
             columns["pos"] = np.array(pos, object)
-        return columns | lookup.columns() if lookup else columns
+        if self.options.concept_column is not None:
+            columns["concept"] = np.array(table.column(self.options.concept_column), object)
+        if lookup:
+            columns |= lookup.columns()
+        return columns
 
     def _lexicon(
         self,
@@ -185,7 +196,7 @@ class Reader:
         """`table` has this language alone, whose `rows` in `columns` and `lookup` these are."""
         cells, words = table.columns[self.form], columns["word"][rows.start : rows.stop]
         parsed = parse_forms(self.form, cells, self.form in table.segmented, self.options)
-        contents = (cells for name, cells in table.columns.items() if name != "id")
+        contents = (column for name, column in table.columns.items() if name != "id")
         seen, kept, left_out = set(), [], []
         for place, record in enumerate(zip(*contents, strict=True)):
             word = words[place] or table.place(place)

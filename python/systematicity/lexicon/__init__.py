@@ -3,7 +3,14 @@
 from ._design import Design, FromDesign, as_strata, part_of_speech, related_by
 from ._groups import Groups, by_affix, by_patterns, examples, grouped
 from ._language import Language
-from ._lexicon import MOST_WORDS, Lexicon, require_vectors, require_words, shuffled_rows
+from ._lexicon import (
+    MOST_WORDS,
+    Lexicon,
+    concepts_or_keys,
+    require_vectors,
+    require_words,
+    shuffled_rows,
+)
 from ._meanings import (
     MOST_DIMENSIONS,
     as_vectors,
@@ -30,6 +37,7 @@ __all__ = [
     "by_affix",
     "by_patterns",
     "centred",
+    "concepts_or_keys",
     "examples",
     "first_with_vector",
     "grouped",

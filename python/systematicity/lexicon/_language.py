@@ -1,6 +1,10 @@
 """What is known of a lexicon's language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from .._types import Column
+from ..tables import MOST_DEGREES, is_missing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,3 +28,30 @@ class Language:
     area: str | None = None
     latitude: float | None = None
     longitude: float | None = None
+
+
+def language_of(code: str | None, columns: Mapping[str, Column | None]) -> Language:
+    """From the words' columns, by the names in `LANGUAGE_FACTS`."""
+
+    def text(fact: str) -> str | None:
+        values = columns[fact]
+        known = set() if values is None else {str(v) for v in values.tolist() if not is_missing(v)}
+        # A column that varies from word to word is about something else.
+        return known.pop() if len(known) == 1 else None
+
+    def degrees(fact: str) -> float | None:
+        try:
+            value = float(text(fact) or "")
+        except ValueError:
+            return None
+        return value if abs(value) <= MOST_DEGREES[fact] else None
+
+    return Language(
+        code=code,
+        name=text("language_name"),
+        glottocode=text("glottocode"),
+        family=text("family"),
+        area=text("area"),
+        latitude=degrees("latitude"),
+        longitude=degrees("longitude"),
+    )

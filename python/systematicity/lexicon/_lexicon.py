@@ -6,7 +6,7 @@ import copy
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sized
-from itertools import compress, filterfalse
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,10 +16,10 @@ from .._arrays import number_labels
 from .._errors import InputError, sample
 from .._types import Column, Form, Indices, Mask, Reals
 from ..phonology import as_forms, count_syllables, divide_if_segmented, spelled
-from ..tables import CONCEPT, GLOSS, LANGUAGE_FACTS, MOST_ROWS, PLACE, column_name, is_missing
+from ..tables import CONCEPT, GLOSS, LANGUAGE_FACTS, MOST_ROWS, column_name, is_missing
 from . import _filters
 from ._conditions import rows_where
-from ._language import Language
+from ._language import Language, language_of
 from ._meanings import as_vectors, first_with_vector, has_direction
 from ._origin import Origin
 from ._representatives import vector_representatives
@@ -124,16 +124,8 @@ class Lexicon:
     @property
     def language(self) -> Language:
         """The language's family, area and place, as far as they are known."""
-        facts: dict[str, Any] = {}
-        for fact, names in LANGUAGE_FACTS.items():
-            values = self._first_filled(names)
-            known = set() if values is None else set(filterfalse(is_missing, values.tolist()))
-            # A column that varies from word to word is about something else.
-            if len(known) == 1:
-                facts[fact.removeprefix("language_")] = (
-                    known.pop() if fact in PLACE else str(*known)
-                )
-        return Language(code=self.origin.language, **facts)
+        columns = {fact: self._first_filled(names) for fact, names in LANGUAGE_FACTS.items()}
+        return language_of(self.origin.language, columns)
 
     @property
     def lengths(self) -> Indices:
@@ -415,6 +407,13 @@ def require_vectors(lexicon: Lexicon) -> Reals:
     return lexicon.vectors
 
 
+def concepts_or_keys(lexicon: Lexicon) -> Column | None:
+    """What the words mean, for keeping synonyms together. A column that is only named like a gloss
+    may hold a few broad categories, so it counts only if it was looked up."""
+    concepts = lexicon._first_filled(CONCEPT)
+    return lexicon.keys if concepts is None else concepts
+
+
 def require_words(lexicon: Lexicon, least: int, purpose: str) -> None:
     if len(lexicon) < least:
         reasons = lexicon.origin.reasons()
@@ -452,6 +451,7 @@ def _representatives(lexicon: Lexicon) -> Indices:
     """For each word, the row that stands for its vector."""
     if lexicon.vectors is None:
         return np.arange(len(lexicon))
+    # The keys come first, since they are why the words share a vector.
     names = lexicon.concepts if lexicon.keys is None else lexicon.keys
     keys = lexicon.words if names is None else names.tolist()
     return vector_representatives(first_with_vector(lexicon.vectors), keys, lexicon.words)

@@ -8,6 +8,7 @@ from ._discoveries import (
 )
 from ._engine import (
     ConstantDistancesError as ConstantDistancesError,
+    Permuted as Permuted,
     check_method as check_method,
     group_excesses as group_excesses,
     jackknife_of as jackknife_of,

@@ -18,8 +18,11 @@ class ConstantDistancesError(InputError):
     """All of one source's distances are equal, so there is no correlation to test."""
 
     def __init__(self, name: str) -> None:
-        super().__init__(f"All {name} are equal, so there is no correlation to test.")
+        super().__init__(name)
         self.name = name
+
+    def __str__(self) -> str:
+        return f"All {self.name} are equal, so there is no correlation to test."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

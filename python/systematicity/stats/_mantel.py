@@ -121,7 +121,7 @@ def correlation_test(permuted: Permuted, method: Method, alternative: Alternativ
 def _test(
     permuted: Permuted, scores: Floats, scale: float, method: Method, alternative: Alternative
 ) -> MantelResult:
-    scores.clip(-1.0, 1.0, out=scores)
+    scores = scores.clip(-1.0, 1.0)
     strata = permuted.shuffling.strata_count
     # The observed score is in this mean, so that it is no different from the others.
     center = float(scores.mean()) if strata > 1 else 0.0

@@ -55,7 +55,7 @@ class Meanings:
 
 @dataclass(frozen=True)
 class Matrix:
-    """Square or condensed."""
+    """Square or condensed, and finite. `aligned` checks that of a user's matrices."""
 
     values: Reals
     items: int
@@ -64,7 +64,7 @@ class Matrix:
 
 #: Each has a number of `items`, and a `name` for messages.
 Source = Forms | WeightedForms | Meanings | Matrix
-#: Each item's stratum, or None where any item may take any place.
+#: Each item's stratum, numbered from 0 without gaps, or None where any item may take any place.
 Strata = NDArray[np.uint32] | None
 
 

@@ -32,7 +32,8 @@ LANGUAGE_FACTS = {
     "latitude": ("latitude", "lat"),
     "longitude": ("longitude", "lon", "lng", "long"),
 }
-PLACE = ("latitude", "longitude")
+#: How far each coordinate may lie from zero.
+MOST_DEGREES = {"latitude": 90, "longitude": 360}
 #: What programs and people write in an empty cell of IPA or glosses. A spelling is never missing.
 NO_ENTRY = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "NULL", "?", "??", "-"])
 USUAL = frozenset(SPELLING + IPA + SYMBOLS + CONCEPT + GLOSS + POS + LANGUAGE)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._errors import refuse_together
+from .._errors import InputError, refuse_together
 from .._types import FilePath
 from ._names import column_name
 from ._rows import HEADER_ROWS, as_text, filled, header_score, table_of, unique_names
@@ -24,9 +24,13 @@ if TYPE_CHECKING:
 
 
 def open_table(source: FilePath | pd.DataFrame, named: Collection[str]) -> Table:
-    if isinstance(source, str | os.PathLike):
-        return read_table(Path(source), named)
-    return from_frame(source)
+    if not isinstance(source, str | os.PathLike):
+        if not hasattr(source, "columns"):
+            raise InputError(f"A table is a path or a DataFrame, not a {type(source).__name__}.")
+        return from_frame(source)
+    if not Path(source).is_file():
+        raise InputError(f"The table {source} does not exist.")
+    return read_table(Path(source), named)
 
 
 def read_table(

@@ -16,6 +16,7 @@ from ..._types import Indices, Mask, Reals
 from ...lexicon import (
     Design,
     Lexicon,
+    concepts_or_keys,
     first_with_vector,
     related_by,
     require_vectors,
@@ -122,6 +123,10 @@ class Experiment:
         vectors = require_vectors(self.lexicon)
         return vectors if self.protocol == "paper" else unit_vectors(vectors).astype(vectors.dtype)
 
+    def reversed(self) -> Experiment:
+        """The same, with models that read each word from its end."""
+        return replace(self, backwards=True)
+
     def notes(self) -> tuple[str, ...]:
         sizes = np.bincount(self.groups)
         if sizes.max() <= len(self.lexicon) / FOLDS:
@@ -186,7 +191,7 @@ def _check_size(design: Design) -> None:
 
 def _groups(design: Design, protocol: Protocol) -> Indices:
     lexicon = design.lexicon
-    concepts = lexicon.keys if lexicon.concepts is None else lexicon.concepts
+    concepts = concepts_or_keys(lexicon)
     links = [np.arange(len(lexicon)) if concepts is None else related_by(concepts)]
     if protocol == "default":
         links += [

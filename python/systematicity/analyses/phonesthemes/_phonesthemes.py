@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, get_args
 
 import numpy as np
@@ -251,7 +251,7 @@ def _models_by_side(
     if forwards is None:
         needed["prefix"] = experiment
     if has_suffixes:
-        needed["suffix"] = replace(experiment, backwards=True)
+        needed["suffix"] = experiment.reversed()
     models = dict(zip(needed, fit_models(list(needed.values()), device, resources), strict=True))
     if forwards is not None:
         models["prefix"] = forwards

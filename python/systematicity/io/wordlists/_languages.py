@@ -8,19 +8,17 @@ from typing import TYPE_CHECKING
 
 from ..._errors import InputError, sample
 from ..._types import FilePath
-from ...tables import LANGUAGE, LANGUAGE_FACTS, Table, is_missing, open_table
+from ...tables import LANGUAGE, LANGUAGE_FACTS, MOST_DEGREES, Table, is_missing, open_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
 #: The columns of a table of languages that a word list may name them by.
 IDENTIFIERS = (*LANGUAGE, "id", "code", "iso_code", "iso", "glottocode", "name", "language_name")
-#: How far each coordinate may lie from zero.
-DEGREES = {"latitude": 90, "longitude": 360}
 
 
 def with_languages(words: Table, language_column: str, source: FilePath | pd.DataFrame) -> Table:
-    """Each word gets its language's facts as columns. They replace any that the word list has."""
+    """Each word gets its language's facts as columns. Where the table has one, it wins."""
     usual = [name for names in LANGUAGE_FACTS.values() for name in names]
     languages = open_table(source, [*IDENTIFIERS, *usual])
     codes = [cell.casefold() for cell in words.columns[language_column]]
@@ -40,9 +38,7 @@ def with_languages(words: Table, language_column: str, source: FilePath | pd.Dat
         by_code = _by_code(languages, identifiers, cells, fact, set(codes))
         listed = columns.get(fact, [""] * len(codes))
         columns[fact] = [by_code.get(code, cell) for code, cell in zip(codes, listed, strict=True)]
-    absent = sorted(set(codes) - set(identifiers) - {""})
-    notes = [f"The table of languages lacks {sample(absent, 20)}."] if absent else []
-    return replace(words, columns=columns, notes=(*words.notes, *notes))
+    return replace(words, columns=columns)
 
 
 def _identifiers(languages: Table, codes: set[str], as_listed: list[str]) -> list[str]:
@@ -62,11 +58,11 @@ def _identifiers(languages: Table, codes: set[str], as_listed: list[str]) -> lis
 
 
 def _cells(languages: Table, fact: str, column: str) -> list[str]:
-    if fact not in DEGREES:
+    if fact not in MOST_DEGREES:
         return ["" if is_missing(cell) else cell for cell in languages.columns[column]]
     degrees = languages.numbers(column)
     for row, value in enumerate(degrees):
-        if abs(value) > DEGREES[fact]:
+        if abs(value) > MOST_DEGREES[fact]:
             raise InputError(f"{languages.place(row)}: {value} is not a {fact} in degrees.")
     return ["" if math.isnan(value) else str(value) for value in degrees]
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from ..._errors import InputError
 from ..._options import ReadOptions
 from ...tables import Table, read_table
 from ._languages import with_languages
@@ -21,7 +22,12 @@ def complete(table: Table, folder: Path | None, options: ReadOptions) -> Table:
         columns.setdefault("gloss", [glosses.get(_spaceless(concept), "") for concept in concepts])
     table = replace(table, columns=columns)
     if options.language_table is None and (path := _beside(folder, "*language-data.tsv")):
-        return with_languages(table, "language_id", path)
+        try:
+            return with_languages(table, "language_id", path)
+        except InputError as error:
+            reason = str(error).replace(str(path), "it")
+            # Nobody asked for this table, so it does not stop the reading.
+            return replace(table, notes=(*table.notes, f"{path.name} was not used: {reason}"))
     return table
 
 
