@@ -2,7 +2,9 @@
 
 from collections import Counter
 
+import numpy as np
 import systematicity as sy
+from systematicity.lexicon import unit_vectors
 
 from tests.helpers import plausible_rejections
 from tests.planted import shuffled_within_controls, with_phonestheme, with_synonyms
@@ -44,6 +46,24 @@ def test_false_pockets(report):
     report(f"lexicons with a discovery, of 200: {dict(runs)}")
     del runs["local tests without correction"]
     assert max(runs.values()) <= plausible_rejections(200)
+
+
+def test_many_groups(report):
+    """Among 500 groups, the smallest p-values are drawn again."""
+    false = found = 0
+    for seed in range(200):
+        null = shuffled_within_controls(english_monomorphemes().sampled(2500, seed), seed)
+        null.columns["set"] = np.array([f"set {row // 5}" for row in range(len(null))], object)
+        false += bool(sy.cohesion(null, by="set", seed=seed).table.significant.any())
+        if seed < 20:
+            vectors = unit_vectors(null.vectors)
+            vectors[1:5] += vectors[0] / 2
+            planted = sy.Lexicon(null.forms, vectors, columns=null.columns)
+            table = sy.cohesion(planted, by="set", seed=seed).table
+            found += "set 0" in set(table.query("significant").group)
+    report(f"a discovery in {false} of 200 null lexicons; one planted group found in {found} of 20")
+    assert false <= plausible_rejections(200)
+    assert found >= 18
 
 
 def test_planted_phonestheme(report):

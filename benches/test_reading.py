@@ -4,6 +4,8 @@ import pytest
 import systematicity as sy
 from numpy.testing import assert_array_equal
 
+from tests.real_data import DATA, needs_data
+
 from . import processes
 
 
@@ -43,3 +45,15 @@ def test_6000_words_from_a_gigabyte(race, report, tmp_path, binary, count, targe
     )
     report(f"a file of {path.stat().st_size / 1e9:.2f} GB, read in {peak:.0f} MB (target 200 MB)")
     path.unlink()
+
+
+@needs_data
+def test_all_of_asjp(race):
+    path = DATA / "asjp/forms.tsv.gz"
+
+    def same_rows(lexicons, frame):
+        repeats = sum(len(lexicon.left_out) for lexicon in lexicons.values())
+        assert sum(map(len, lexicons.values())) + repeats == len(frame)
+
+    rivals = {"pandas.read_csv": lambda: pd.read_csv(path, sep="\t")}
+    race(lambda: sy.read_lexicons(path), rivals, 0.05, same_rows, rounds=3, with_avx2=False)

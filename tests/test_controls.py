@@ -70,15 +70,15 @@ def test_the_excess_is_printed_first(english):
     assert f"{result.null_mean / result.statistic:.0%}" in explained
 
 
-def test_a_matrix_that_cannot_fit_is_refused_with_its_size(monkeypatch):
-    monkeypatch.setattr(Resources, "free_memory", staticmethod(lambda: 10**8))
+def test_a_few_movable_words_need_no_matrix(monkeypatch):
+    monkeypatch.setattr(Resources, "free_memory", staticmethod(lambda: 10**7))
     lexicon = sy.Lexicon(
-        random_lexicon(200).forms * 100, np.random.default_rng(0).normal(size=(20_000, 2))
+        random_lexicon(200).forms * 25, np.random.default_rng(0).normal(size=(5000, 3))
     )
-    # Only the listing of every arrangement holds the pairs.
-    lexicon.columns["kind"] = np.array([f"k{max(n, 3)}" for n in range(20_000)], object)
-    with pytest.raises(sy.InputError, match=r"needs 6\.4 GB"):
-        sy.mantel(lexicon, within="kind")
+    lexicon.columns["kind"] = np.array([f"k{max(n, 3)}" for n in range(5000)], object)
+    assert sy.mantel(lexicon, within="kind").permutations == 24
+    with pytest.raises(sy.InputError, match=r"needs 0\.1 GB"):
+        sy.semantic_distances(lexicon.vectors)
 
 
 @pytest.mark.parametrize("method", ["pearson", "spearman"])

@@ -110,3 +110,40 @@ def test_kutuzovs_set_from_the_command_line(command, tmp_path):
 
 def test_an_ending_typed_with_g_matches_ipa(english):
     assert "bag" in set(english.filter(exclude_endings="æg").left_out.word)
+
+
+@pytest.mark.parametrize(
+    ("where", "kept"),
+    [
+        ("'o' in word", ("ox", "box")),
+        ("'о' not in word & length > 3", ("ice cream",)),
+        ("word in ['ox', 'bo'] | frequency**2 == 81", ("дом", "ox")),
+        ("1 < frequency <= 3", ("ox", "яйцо")),
+        ("word == 'OX'", ()),
+    ],
+)
+def test_conditions(where, kept):
+    assert LEXICON.filter(where).words == kept
+
+
+def test_a_quoted_value_is_never_rewritten():
+    lexicon = sy.Lexicon(["@`r@`", "a&b", "sVn", "svn"])
+    assert lexicon.filter("word in ['@`r@`', 'a&b', 'sVn']").words == lexicon.words[:3]
+    assert "some are 'sVn', 'svn'" in lexicon.filter("word == 'SVN'").origin.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [("frequency^2>4", r"write \*\*"), ("word != frequency", "not numeric"), ("1 in word", "word")],
+)
+def test_conditions_that_could_only_be_mistakes(where, message):
+    with pytest.raises(sy.InputError, match=message):
+        LEXICON.filter(where)
+
+
+def test_words_are_selected_by_a_mask_or_by_their_places():
+    assert LEXICON.select([5, 4], "x").words == ("ox", "box")
+    assert LEXICON.select([0, 0, 0, 0, 1, 1, 0], "x").words == ("ox", "box")
+    for wrong in ([5, 9], [True, False], ["ox"]):
+        with pytest.raises(sy.InputError, match="true or false for each"):
+            LEXICON.select(wrong, "x")

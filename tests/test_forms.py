@@ -130,3 +130,78 @@ def test_the_constructor_divides_spaced_segments():
 
 def test_a_no_break_space_divides_segments():
     assert spaced(read(["s\xa0eɪ", "k æ t"])) == ["s eɪ", "k æ t"]
+
+
+ALPHABETS = {
+    "letters": "akIİẹ\u0300 1-물\u200c,(",
+    "ipa": "aiɪtsᵐʰˀ˥5ˈ.' /(\u0361",
+    "arpabet": ["AH1", "AY0", "K", "#", "T"],
+    "asjp": 'a3kwN~$*" ,',
+    "symbols": "aN@2{~.,",
+}
+
+
+@given(st.data(), st.sampled_from(list(ALPHABETS)), st.booleans())
+def test_a_word_is_read_by_its_notation_alone(data, notation, is_divided):
+    glue = " " if is_divided or notation == "arpabet" else ""
+    usual = [glue.join(["AA", "K"] if notation == "arpabet" else "paka" * 5)] * 150
+    cells = st.lists(st.sampled_from(ALPHABETS[notation]), max_size=7).map(glue.join)
+    word, *others = data.draw(st.lists(cells.map(f"k{glue}a".__add__), min_size=2, max_size=6))
+
+    def reading(column):
+        lexicon = read(column, "form", notation=notation)
+        return lexicon.forms[0], lexicon.column("syllables")[0]
+
+    assert reading([word, *usual]) == reading([word, *others, *usual])
+
+
+@pytest.mark.parametrize("column", ["word", "ipa"])
+@pytest.mark.parametrize("odd", ["tʰaː", "sVn", "m a t a", "kw~a", "İzmir", "ka.la", "k a͡ɪ", "b12"])
+def test_one_row_does_not_decide_the_notation(column, odd):
+    cells = ["gala", "Ira", "pai", "mito1", "sena"]
+    alone, together = read(cells, column), read([*cells, odd], column)
+    assert alone.forms == together.forms[:-1]
+    assert alone.column("syllables").tolist() == together.column("syllables")[:-1].tolist()
+
+
+@pytest.mark.parametrize("column", ["word", "ipa", "transcription", "sampa"])
+@pytest.mark.parametrize(
+    "cells", [["K AE1 T", "D AO1 G"], ["blʌd", "tʰɹiː"], ["s@n", "pjER"], ["b l ʌ d", "t ɹ i"]]
+)
+def test_the_cells_decide_whatever_the_header_says(column, cells):
+    assert read(cells, column).forms == read(cells, "form").forms
+
+
+@pytest.mark.parametrize(
+    ("usual", "form"), [("kala", "k a l a"), ("kʰalə", "kʰ a l ə"), ("kw~aN3", "kw~ a N 3")]
+)
+@pytest.mark.parametrize("annotated", ["{} (a, b)", "*{}", "{}₂", "{}/pu", "{} [rare]", "[{}]; pu"])
+def test_annotation_is_cut_alike_in_every_notation(usual, form, annotated):
+    lexicon = read([annotated.format(usual), usual, usual], "form")
+    assert spaced(lexicon) == [form] * 3
+    assert len(lexicon.left_out) == 1
+
+
+def test_digits_that_most_words_have_are_not_homograph_numbers():
+    assert read(["ma1", "ma3", "nei5hou2"], "word").forms == ("ma1", "ma3", "nei5hou2")
+
+
+@pytest.mark.parametrize(
+    ("ipa", "count"),
+    [
+        ("ɹ i æ k t", 2),
+        ("b i ɪ ŋ", 2),
+        ("n ɪ ə", 1),
+        ("p oʊ ə t", 2),
+        ("s u u l", 1),
+        ("tɕiɛn⁵⁵", 1),
+    ],
+)
+def test_vowels_in_a_row(ipa, count):
+    assert read([ipa]).column("syllables").tolist() == [count]
+
+
+def test_forms_given_directly_are_divided_as_a_lexicons_are():
+    assert sy.edit_distances(["k æ t", "k æ t s"]).tolist() == [1]
+    assert sy.edit_distances([[1, 12], np.array([1, 1, 2])]).tolist() == [2]
+    assert read([[1, 12], [11, 2]], "tokens").forms == (("1", "12"), ("11", "2"))

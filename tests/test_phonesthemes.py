@@ -162,3 +162,10 @@ def test_the_command_with_nothing_large_enough(command, tmp_path):
         "pos",
         4,
     )
+
+
+def test_affixes_that_are_spelled_alike_keep_their_own_rows():
+    forms = [(*onset, str(row)) for row in range(50) for onset in (["ts", "a"], ["t", "s", "a"])]
+    lexicon = sy.Lexicon([*forms, ("t", "s", "o")], np.random.default_rng(0).normal(size=(101, 4)))
+    result = sy.phonesthemes(lexicon, sides=["prefix"], permutations=99, seed=0)
+    assert set(result.table.affix) == {"ts a-", "t s a-", "t s-"}

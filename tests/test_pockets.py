@@ -187,3 +187,8 @@ def test_the_commands(command, english):
         row["group"]
         for row in json.loads(command("cohesion", *inputs, "--patterns", "-mp,gl-"))["table"]
     } == {"-mp", "gl-"}
+
+
+def test_a_pattern_with_a_symbol_that_no_word_has_is_refused(english):
+    with pytest.raises(sy.InputError, match=r"No word has 'r'.*ɹ"):
+        sy.cohesion(english, "str-")

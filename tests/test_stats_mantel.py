@@ -1,4 +1,5 @@
-from itertools import permutations, product
+import io
+from itertools import combinations, permutations, product
 
 import numpy as np
 import pandas as pd
@@ -256,3 +257,48 @@ def test_level_and_power_of_the_partial_test():
 
     assert rejections(0, 400) <= plausible_rejections(400)
     assert rejections(0.3, 50) >= 45
+
+
+def test_matrices_as_people_hold_them_give_the_clean_result():
+    x, y = ((values * 1024).round() for values in points(12, 0))
+    square, ids = squareform(x), [f"{number:03}" for number in range(12)]
+    groups = np.arange(12) % 2
+    clean = sy.stats.mantel(x, y, strata=groups, seed=0).to_dict()
+    saved = io.StringIO(labelled(x, ids).to_csv())
+    variants = [
+        np.ma.masked_array(square, np.tri(12)),
+        square + np.diag([np.nan] * 12),
+        np.tril(square),
+        np.where(np.tri(12), square, np.nan),
+        pd.read_csv(saved, index_col=0),
+    ]
+    extra = pd.Series([7, *groups[::-1]], ["other", *ids[::-1]])
+    for given in variants:
+        assert sy.stats.mantel(given, labelled(y, ids), strata=extra, seed=0).to_dict() == clean
+
+
+@pytest.mark.parametrize("label", [tuple, "-".join, None])
+def test_series_are_aligned_by_their_pairs(label):
+    x, y = points(9, 0)
+    index = label and list(map(label, combinations("ihgfedcba", 2)))
+    first, second = pd.Series(x, index), pd.Series(y, index)
+    clean = sy.stats.mantel(x, y, seed=0).to_dict()
+    assert sy.stats.mantel(first, second.sort_values(), seed=0).to_dict() == clean
+    assert sy.stats.mantel(first.sort_values(), second, seed=0).to_dict() == clean
+
+
+def test_series_that_cannot_be_aligned_are_refused():
+    first, second = (pd.Series(values, list("abcdef")) for values in points(4, 0))
+    with pytest.raises(sy.InputError, match="pairs of items"):
+        sy.stats.mantel(first, second.sort_values())
+
+
+def test_a_few_movable_items_among_many_equal_direct_sums():
+    x, y = points(300, 0)
+    strata = np.r_[np.arange(40) // 4, np.arange(10, 270)][
+        np.random.default_rng(0).permutation(300)
+    ]
+    result = sy.stats.mantel(x, y, strata=strata, seed=0)
+    expected = shuffled_correlations(x, y, strata, 499, 0)
+    assert result.statistic == pytest.approx(expected[0], abs=1e-13)
+    assert ks_2samp(result.null_distribution, expected[1:]).pvalue > 0.01

@@ -1,11 +1,14 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 
 import pandas as pd
+import psutil
 import pytest
 import systematicity as sy
 from numpy.testing import assert_allclose
@@ -134,3 +137,45 @@ def test_a_cluster_survives_the_loss_of_a_worker(reference, lexicons):
         )
     assert killed
     assert_frame_equal(result.table, reference.table)
+
+
+def test_a_saved_language_that_was_changed_is_measured_again(
+    reference, lexicons, word_list, tmp_path
+):
+    shutil.copytree(word_list.parent / "languages", tmp_path / "languages")
+    path = next(tmp_path.glob("languages/*.json"))
+    path.write_text(path.read_text().replace('"n": 10', '"n": 20'))
+    assert_frame_equal(sy.survey(lexicons, out=tmp_path, seed=0, threads=1).table, reference.table)
+
+
+def test_workers_exit_with_a_killed_survey(word_list, tmp_path):
+    arguments = ["survey", word_list, "--vectors", VECTORS, "--out", tmp_path, "--threads", "2"]
+    with subprocess.Popen([sys.executable, "-m", "systematicity", *arguments]) as child:
+        while not list(tmp_path.glob("languages/*.json")) and child.poll() is None:
+            time.sleep(0.01)
+        workers = psutil.Process(child.pid).children()
+        child.kill()
+    _, alive = psutil.wait_procs(workers, timeout=5)
+    assert len(workers) >= 2
+    assert all(worker.status() == psutil.STATUS_ZOMBIE for worker in alive)
+
+
+def test_a_cluster_without_workers_is_announced_and_its_loss_explained(lexicons, caplog):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+        threading.Timer(1, cluster.close).start()
+        with pytest.raises(sy.InputError, match=r"was lost.*rerun resumes"):
+            sy.survey(lexicons, scheduler=cluster.scheduler_address)
+    assert "Waiting for Dask workers" in caplog.text
+
+
+def test_a_worker_with_another_version_is_refused(lexicons, monkeypatch):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr(sy, "__version__", "9.9")
+    with (
+        LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        pytest.raises(sy.InputError, match=r"worker.*has version.*Install version 9\.9"),
+    ):
+        sy.survey(lexicons, scheduler=cluster.scheduler_address)

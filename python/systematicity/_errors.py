@@ -5,6 +5,8 @@ from importlib.util import find_spec
 from itertools import islice
 from numbers import Integral
 
+OUT_OF_MEMORY = "This needs more memory than is free. Use fewer items or permutations."
+
 
 class InputError(ValueError):
     """Input that cannot be analysed. The message names the cause and the remedy."""

@@ -13,7 +13,7 @@ MantelProtocol = Literal["default", "paper"]
 #: "auto", the names of columns, or None.
 Within = str | Sequence[str] | None
 Distance = Literal["levenshtein", "normalized", "features", "learned"]
-Notation = Literal["auto", "letters", "ipa", "symbols"]
+NotationName = Literal["auto", "letters", "ipa", "arpabet", "asjp", "symbols"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,9 +28,10 @@ class ReadOptions:
         concept_column: The column of concepts, if it has no usual name.
         language_column: The column of languages, if it has no usual name. An empty name means that
             there is none.
-        notation: Whether forms are letters, IPA, or other symbols such as SAMPA.
+        notation: Whether forms are letters, IPA, ARPAbet, ASJP code, or other symbols such as
+            SAMPA. By default, the cells decide.
         drop_tone: Remove tone from IPA.
-        keep_stress: Keep IPA stress marks, as segments.
+        keep_stress: Keep IPA's stress marks, as segments, or ARPAbet's digits.
         sheet: The sheet of a workbook.
         encoding: The word list's encoding. By default it is detected.
         concept_table: NorthEuraLex's concept table, if it is not beside the forms.
@@ -47,7 +48,7 @@ class ReadOptions:
     pos_column: str | None = None
     concept_column: str | None = None
     language_column: str | None = None
-    notation: Notation = "auto"
+    notation: NotationName = "auto"
     drop_tone: bool = False
     keep_stress: bool = False
     sheet: str | None = None

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from . import _core
-from ._errors import check_count
+from ._errors import OUT_OF_MEMORY, InputError, check_count
+from ._memory import free_memory
 from ._types import Progress
 
 MOST_THREADS = 1024
@@ -42,25 +43,24 @@ class Resources:
             return self
         return Resources(self.threads, lambda done: report(start + done * (end - start)))
 
-    @staticmethod
-    def free_memory() -> int:
-        import psutil
-
-        return int(psutil.virtual_memory().available)
+    free_memory = staticmethod(free_memory)
 
 
 @contextmanager
 def use_resources(title: str, threads: int | None, progress: Progress) -> Iterator[Resources]:
     if threads is not None:
         threads = check_count("threads", threads, 1, MOST_THREADS)
-    if callable(progress):
-        yield Resources(threads, progress)
-        progress(1.0)
-    elif progress:
-        with _bar(title) as report:
-            yield Resources(threads, report)
-    else:
-        yield Resources(threads)
+    try:
+        if callable(progress):
+            yield Resources(threads, progress)
+            progress(1.0)
+        elif progress:
+            with _bar(title) as report:
+                yield Resources(threads, report)
+        else:
+            yield Resources(threads)
+    except MemoryError:
+        raise InputError(OUT_OF_MEMORY) from None
 
 
 @contextmanager

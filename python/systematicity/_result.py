@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from ._help import inherit_attributes
+from ._text import visible
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,21 +50,36 @@ class Result(ABC):
         return _fields(self)
 
     def __repr__(self) -> str:
-        rows = self.summary()
+        rows = self._visible_summary()
         width = max(len(label) for label, _ in rows)
         lines = [self.title, *(f"  {label:<{width}}  {text}" for label, text in rows)]
-        if (table := self.preview()) is not None and len(table):
+        for table in self._visible_tables():
             lines += ["", table.to_string(index=False, float_format=number)]
         return "\n".join(lines)
+
+    def _visible_summary(self) -> Summary:
+        return [(visible(label), visible(text)) for label, text in self.summary()]
+
+    def _tables(self) -> list[pd.DataFrame]:
+        return [] if (table := self.preview()) is None else [table]
+
+    def _visible_tables(self) -> list[pd.DataFrame]:
+        return [
+            table.map(lambda cell: visible(cell) if isinstance(cell, str) else cell).rename(
+                columns=lambda name: visible(str(name))
+            )
+            for table in self._tables()
+            if len(table)
+        ]
 
     def _repr_html_(self) -> str:
         cell = '<{0} style="text-align: left">{1}</{0}>'.format
         rows = "".join(
             f"<tr>{cell('th', html.escape(label))}{cell('td', html.escape(text))}</tr>"
-            for label, text in self.summary()
+            for label, text in self._visible_summary()
         )
         page = f"<strong>{self.title}</strong><table>{rows}</table>"
-        if (table := self.preview()) is not None and len(table):
+        for table in self._visible_tables():
             page += table.to_html(index=False, float_format=number)
         # These classes stop notebooks from reading a word such as $x$ as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'

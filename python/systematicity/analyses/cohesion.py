@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,7 @@ from .._errors import InputError, check_count, refuse_together, sample
 from .._options import Side, Within
 from .._resources import Resources, choose_seed, use_resources
 from .._result import Result, Summary
-from .._types import Floats, Progress
+from .._types import Floats, Indices, Progress
 from ..lexicon import (
     MOST_WORDS,
     Design,
@@ -28,7 +28,16 @@ from ..lexicon import (
     require_words,
     unit_vectors,
 )
-from ..stats import Shuffling, check_level, findings, permutations_for, pvalue, qvalues, random_sums
+from ..stats import (
+    Shuffling,
+    check_level,
+    findings,
+    permutations_for,
+    pvalue,
+    qvalues,
+    random_sums,
+    sharpened,
+)
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,7 +66,7 @@ class CohesionResult(Result, FromDesign):
         center: Whether the vectors were centred.
         n: The number of words that counted.
         grouping: What the words were grouped by.
-        permutations: The number of random groups.
+        permutations: The most random groups that any group was compared with.
         alpha: The false discovery rate.
         seed: The seed, which repeats the run.
     """
@@ -134,7 +143,8 @@ def cohesion(
         unit: A column of related words, such as "root". Each root then counts once.
         center: Whether the lexicon's mean direction is taken out of the vectors.
         min_words: Smaller groups are not tested.
-        permutations: Random groups. By default 9,999, or 100 for each group if that is more.
+        permutations: Random groups. By default 9,999, and more for the smallest p-values among
+            over 100 groups.
         alpha: The false discovery rate.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
@@ -170,11 +180,13 @@ def cohesion(
         grouping = "pattern"
         groups = by_patterns(words, patterns.split(",") if isinstance(patterns, str) else patterns)
     large = {label: rows for label, rows in groups.items() if len(rows) >= min_words}
-    shuffling = Shuffling(permutations_for(len(large), permutations), seed, design.strata)
+    shuffling = Shuffling(permutations_for(permutations), seed, design.strata)
     vectors = require_vectors(words)
     units = unit_vectors(centred(vectors) if center else vectors)
     with use_resources("Cohesion", threads, progress) as resources:
-        table = cohesion_table(words, units, large, shuffling, resources)
+        table, most = cohesion_table(
+            words, units, large, shuffling, permutations is None, resources
+        )
     notes = unrivalled_notes(table)
     if by is not None and notes and table["z"].isna().all():
         raise InputError(notes[0])
@@ -194,7 +206,7 @@ def cohesion(
         center=bool(center),
         n=n,
         grouping=grouping,
-        permutations=shuffling.permutations,
+        permutations=most,
         alpha=alpha,
         seed=seed,
         origin=origin.noting(notes),
@@ -203,29 +215,51 @@ def cohesion(
 
 
 def cohesion_table(
-    words: Lexicon, units: Floats, groups: Groups, shuffling: Shuffling, resources: Resources
-) -> pd.DataFrame:
-    """A row for each group, in their order. `units` are the words' vectors, of unit length."""
+    words: Lexicon,
+    units: Floats,
+    groups: Groups,
+    shuffling: Shuffling,
+    sharpen: bool,
+    resources: Resources,
+) -> tuple[pd.DataFrame, int]:
+    """A row for each group, in their order, and the most permutations that any had. `units` are
+    the words' vectors, of unit length."""
     labels, members, records = list(groups), list(groups.values()), {}
-    for place, null in random_sums(units, members, shuffling, resources):
+    for place, scores in _cohesions(units, members, shuffling, resources):
         rows = members[place]
-        size, total = len(rows), units[rows].sum(axis=0)
-        # The squared length of a sum of k unit vectors is k plus twice their pairwise cosines.
-        scores = (np.r_[total @ total, null] - size) / (size * (size - 1))
         excess, spread = scores[0] - scores[1:].mean(), scores[1:].std()
         records[place] = (
             labels[place],
-            size,
+            len(rows),
             scores[0],
             excess,
             excess / spread if spread > 1e-12 else np.nan,
             pvalue(scores, "greater", scale=1.0),
-            examples(words, rows, units[rows] @ total),
+            examples(words, rows, units[rows] @ units[rows].sum(axis=0)),
         )
+
+    def retest(places: list[int], more: Shuffling) -> list[float]:
+        drawn = _cohesions(units, [members[at] for at in places], more, resources.part(1, 1))
+        pvalues = {place: pvalue(scores, "greater", scale=1.0) for place, scores in drawn}
+        return [pvalues[place] for place in range(len(places))]
+
     ordered = [records[place] for place in range(len(groups))]
     table = pd.DataFrame(ordered, columns=list(COHESION_COLUMNS)).astype(COHESION_COLUMNS)
+    most = shuffling.permutations
+    if sharpen:
+        table["pvalue"], most = sharpened(table["pvalue"].tolist(), shuffling, retest)
     table.insert(len(COHESION_COLUMNS) - 1, "qvalue", qvalues(table["pvalue"]))
-    return table
+    return table, most
+
+
+def _cohesions(
+    units: Floats, groups: list[Indices], shuffling: Shuffling, resources: Resources
+) -> Iterator[tuple[int, Floats]]:
+    """Each group's place, with its own mean cosine and then those of its random groups."""
+    for place, null in random_sums(units, groups, shuffling, resources):
+        size, total = len(groups[place]), units[groups[place]].sum(axis=0)
+        # The squared length of a sum of k unit vectors is k plus twice their pairwise cosines.
+        yield place, (np.r_[total @ total, null] - size) / (size * (size - 1))
 
 
 def unrivalled_notes(table: pd.DataFrame) -> list[str]:

@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike, NDArray
 from .._errors import InputError
 from .._options import Distance
 from .._resources import use_resources
-from .._types import Floats, Progress
+from .._types import Floats, GivenForm, Progress
 from ..lexicon import as_vectors, has_direction
 from ..phonology import EditCosts, Metric, as_forms, encode
 from ..stats import Meanings, condensed
 
 
 def edit_distances(
-    forms: Iterable[str | Iterable[str]],
+    forms: Iterable[GivenForm],
     *,
     distance: Distance | EditCosts = "levenshtein",
     threads: int | None = None,
@@ -26,7 +26,7 @@ def edit_distances(
     """The edit distances of all pairs of forms.
 
     Args:
-        forms: For each word, a string of letters or a list of segments.
+        forms: For each word, a string of letters, or segments as a list or with spaces between.
         distance: "levenshtein"; "normalized" by the longer form's length; "features"; or your
             own `EditCosts`.
         threads: By default, every core.

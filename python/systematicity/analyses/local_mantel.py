@@ -32,6 +32,7 @@ from ..stats import (
     permute,
     pvalue,
     qvalues,
+    sharpened,
 )
 from .cohesion import cohesion_table, unrivalled_notes
 from .mantel import Comparison, FromComparison, design_under
@@ -63,7 +64,7 @@ class LocalMantelResult(Result, FromComparison):
         grouping: What the words were grouped by.
         method: "spearman" or "pearson".
         protocol: "default" or "paper".
-        permutations: The size of each group's null distribution.
+        permutations: The size of the largest of the groups' null distributions.
         alpha: The false discovery rate.
         seed: The seed, which repeats the run.
     """
@@ -163,7 +164,7 @@ def local_mantel(
         method: "spearman" or "pearson".
         distance: How forms are compared, as in `mantel`.
         clip: Whether negative cosines count as zero.
-        permutations: By default 9,999, or 100 for each group if that is more.
+        permutations: By default 9,999, and more for the smallest p-values among over 100 groups.
         groupings: How often random groups are drawn, to compare the groups' mean excess with.
         alpha: The false discovery rate.
         seed: Repeats a run. When None, one is drawn and recorded.
@@ -198,14 +199,26 @@ def local_mantel(
     groups, grouping = grouped(comparison.design, length, side)
     large = {label: rows for label, rows in groups.items() if len(rows) >= min_words}
     movable = {label: rows for label, rows in large.items() if _can_shuffle(rows, strata)}
-    shuffling = Shuffling(permutations_for(len(movable), permutations), seed, strata)
+    shuffling = Shuffling(permutations_for(permutations), seed, strata)
     random = np.random.default_rng(seed)
 
     with use_resources("Local tests", threads, progress) as resources:
         results = _test_each(comparison, movable, method, shuffling, random, resources.part(0, 0.4))
         tested = {label: movable[label] for label in results}
+        labels, most = list(tested), shuffling.permutations
+
+        def retest(places: list[int], more: Shuffling) -> list[float]:
+            chosen = {labels[place]: tested[labels[place]] for place in places}
+            again = _test_each(comparison, chosen, method, more, random, resources.part(0.4, 0.4))
+            results.update(again)
+            return [result.pvalue for result in again.values()]
+
+        if permutations is None:
+            _, most = sharpened([result.pvalue for result in results.values()], shuffling, retest)
         units = unit_vectors(comparison.vectors)
-        cohesive = cohesion_table(words, units, tested, shuffling, resources.part(0.4, 0.7))
+        cohesive, most_random = cohesion_table(
+            words, units, tested, shuffling, permutations is None, resources.part(0.4, 0.7)
+        )
         members = list(tested.values())
         excesses = _excesses(comparison, members, method, groupings, random, resources.part(0.7, 1))
 
@@ -241,7 +254,7 @@ def local_mantel(
         grouping=grouping,
         method=method,
         protocol=protocol,
-        permutations=shuffling.permutations,
+        permutations=max(most, most_random),
         alpha=alpha,
         seed=seed,
         **comparison.settings,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,7 +14,7 @@ from .._errors import InputError, MissingExtraError
 from .._resources import choose_seed
 from .._result import INTERNAL, Result, Summary
 from ..lexicon import Design, FromLexicon, Lexicon, part_of_speech
-from ..neural import choose_device
+from ..neural import GPU_FAILED, choose_device
 from .information import InformationResult, information
 from .local_mantel import LocalMantelResult, local_mantel
 from .mantel import LexiconMantelResult, mantel
@@ -84,6 +84,8 @@ class Study(Result, FromLexicon):
         # In the order of the fields.
         parts = (part for part in vars(self).values() if isinstance(part, Result))
         rows = [row for part in parts for row in part.headline()]
+        rows += [("example", self.origin.example or "")]
+        rows += [("note", note) for note in _gpu_notes([self])]
         return rows + [("skipped", f"{name}: {reason}") for name, reason in self.skipped.items()]
 
     def preview(self) -> pd.DataFrame:
@@ -191,8 +193,13 @@ def analyze(
         skipped=skipped,
         seed=seed,
         lexicon=lexicon,
-        origin=main.origin,
+        origin=main.origin.noting(_gpu_notes([plain, controlled, found])),
     )
+
+
+def _gpu_notes(parts: Iterable[FromLexicon | None]) -> list[str]:
+    notes = (note for part in parts if part for note in part.origin.notes)
+    return list(dict.fromkeys(note for note in notes if note.startswith(GPU_FAILED)))
 
 
 def _controls(

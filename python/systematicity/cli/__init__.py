@@ -3,17 +3,23 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from cyclopts import App, Parameter
 
 import systematicity as sy
 
+from .._errors import OUT_OF_MEMORY
+from .._text import visible
 from ._analyze import analyze, demo
+from ._check import check
 from ._cohesion import cohesion
 from ._groups import ANALYSIS
 from ._information import information
 from ._local import local
 from ._mantel import mantel
+from ._outputs import check_outputs
 from ._phonesthemes import phonesthemes
 from ._survey import survey
 from ._vectors import vectors
@@ -26,10 +32,10 @@ app = App(
     version=lambda: sy.__version__,
     default_parameter=Parameter(negative=()),
     group_parameters=ANALYSIS,
-    result_action="return_none",
 )
 COMMANDS: list[Callable[..., None]] = [
     demo,
+    check,
     analyze,
     survey,
     mantel,
@@ -45,17 +51,36 @@ app.command(vectors)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # A redirected stream on Windows would otherwise fail on the first IPA letter.
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _prepare_streams()
     try:
-        app(arguments)
+        command, bound, _ = app.parse_args(arguments, print_error=True, exit_on_error=True)
+        check_outputs(bound.arguments)
+        command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         sys.exit(141)
-    except (sy.InputError, OSError) as error:
-        sys.exit(f"error: {error}")
+    except (sy.InputError, OSError, MemoryError) as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        lines = (OUT_OF_MEMORY if isinstance(error, MemoryError) else str(error)).split("\n")
+        sys.exit("error: " + " ".join(map(visible, filter(None, lines))))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+        elif hasattr(stream, "reconfigure"):
+            # A redirected stream on Windows would otherwise fail on the first IPA letter.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _drop_output() -> None:
+    """Python would otherwise try again at exit to write what could not be written."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,3 +1,4 @@
+from contextlib import nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -54,12 +55,15 @@ def _run(
     options: dict[str, Any],
     **record: Any,
 ) -> None:
-    from ..report import check_folder
+    def announce(result: object) -> None:
+        # Whoever reads the output may stop, as head does, and still want the files.
+        with suppress(OSError) if out or running.table or running.left_out else nullcontext():
+            print(result, end="\n\n", flush=True)
 
+    on_result = None if running.as_json else announce
+    study = sy.analyze(lexicon, on_result=on_result, **options, **running.keywords())
     if out:
-        check_folder(out)
-    announce = None if running.as_json else lambda result: print(result, end="\n\n", flush=True)
-    study = sy.analyze(lexicon, on_result=announce, **options, **running.keywords())
-    page = sy.write_report(study, out, **record) if out else None
-    running.show(study)
-    running.note(f"The report is {page}" if page else "Add --out FOLDER for a report with figures.")
+        running.show_with_report(study, out, **record)
+    else:
+        running.show(study)
+        running.note("Add --out FOLDER for a report with figures.")

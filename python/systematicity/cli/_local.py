@@ -21,7 +21,7 @@ class Grouping:
     min_words: int = 3
     "Smaller groups are not tested."
     permutations: int | None = None
-    "By default 9,999, or 100 for each group if that is more."
+    "By default 9,999, and more for the smallest p-values among over 100 groups."
     alpha: float = 0.05
     "The false discovery rate."
 

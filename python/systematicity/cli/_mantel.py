@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import systematicity as sy
@@ -29,12 +30,9 @@ def mantel(
         alternative: The tail that is tested.
         plot_costs: Draw the edit costs in this new file, such as costs.svg.
     """
-    from .._files import refuse_existing
-
     if running.table:
         raise sy.InputError("A Mantel test has no table. Use --json for the whole result.")
     if plot_costs:
-        refuse_existing(plot_costs)
         if measure.costs is None and measure.distance not in ("features", "learned"):
             raise sy.InputError("Every edit of this distance costs 1, so there is nothing to draw.")
         if plot_costs.suffix not in (".svg", ".pdf", ".png"):
@@ -48,7 +46,13 @@ def mantel(
         **controls.keywords(),
         **running.keywords(),
     )
-    running.show(result)
-    if plot_costs and result.costs:
-        plot_costs.parent.mkdir(parents=True, exist_ok=True)
-        result.costs.plot().savefig(plot_costs)
+    costs = result.costs
+    running.show(result, [lambda: _draw(costs, plot_costs)] if plot_costs and costs else [])
+
+
+def _draw(costs: "sy.EditCosts", path: Path) -> None:
+    from .._files import write_new_file
+
+    image = io.BytesIO()
+    costs.plot().savefig(image, format=path.suffix[1:])
+    write_new_file(path, image.getvalue())

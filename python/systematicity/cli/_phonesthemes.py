@@ -63,4 +63,4 @@ def phonesthemes(
     extra = (
         {} if rated is None else {"ratings": sy.compare_ratings(result, rated, seed=running.seed)}
     )
-    running.show(result, **extra)
+    running.show(result, (), **extra)

@@ -2,6 +2,8 @@
 
 import json
 import sys
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,6 +14,7 @@ import systematicity as sy
 
 from .._errors import refuse_together
 from .._options import Distance, Method, ReadOptions
+from .._text import visible, visible_json
 from ._groups import DISTANCES, FILTERS, HELD, OUTPUT, READING, RequiredText
 
 if TYPE_CHECKING:
@@ -38,9 +41,7 @@ class Filters:
 
 
 @dataclass(frozen=True, kw_only=True)
-class WordList(ReadOptions):
-    vectors: RequiredText
-    "The meaning vectors: a file, hf:NAME or gensim:PATH."
+class Reading(ReadOptions):
     filters: Filters = Filters()
 
     def reading(self) -> dict[str, Any]:
@@ -48,6 +49,12 @@ class WordList(ReadOptions):
 
     def filtered(self, lexicon: "sy.Lexicon") -> "sy.Lexicon":
         return lexicon.filter(**asdict(self.filters))
+
+
+@dataclass(frozen=True, kw_only=True)
+class WordList(Reading):
+    vectors: RequiredText
+    "The meaning vectors: a file, sentence:NAME, hf:NAME, hf:REPO/FILE or gensim:PATH."
 
 
 @Parameter(name="*", group=READING)
@@ -132,29 +139,36 @@ class Running:
     table: Path | None = None
     "Write the result's whole table, where it has one, to this new file."
 
-    def __post_init__(self) -> None:
-        for path in (self.left_out, self.table):
-            if path and path.is_dir():
-                raise sy.InputError(f"{path} is a folder. Name a file.")
-
     def keywords(self) -> dict[str, Any]:
         return {"seed": self.seed, "threads": self.threads, "progress": sys.stderr.isatty()}
 
     @staticmethod
-    def note(text: object) -> None:
-        print(text, file=sys.stderr, flush=True)
+    def note(text: str) -> None:
+        print(visible(text), file=sys.stderr, flush=True)
 
-    def show(self, result: "Result", **more: "Result") -> None:
+    def show(
+        self, result: "Result", saves: Iterable[Callable[[], object]] = (), **more: "Result"
+    ) -> None:
+        """Prints the result and writes its files. One that fails costs none of the others."""
         from .._files import write_new_table
 
-        if self.as_json:
-            parts = {name: part.to_dict() for name, part in more.items()}
-            print(json.dumps(result.to_dict() | parts, ensure_ascii=False))
-        else:
-            print(result, *more.values(), sep="\n\n")
-        for name, path in {"left_out": self.left_out, "table": self.table}.items():
-            if path:
-                write_new_table(getattr(result, name), path)
+        with ExitStack() as afterwards:
+            for name, path in {"left_out": self.left_out, "table": self.table}.items():
+                if path:
+                    afterwards.callback(write_new_table, getattr(result, name), path)
+            for save in saves:
+                afterwards.callback(save)
+            if self.as_json:
+                data = result.to_dict() | {name: part.to_dict() for name, part in more.items()}
+                print(visible_json(json.dumps(data, ensure_ascii=False)), flush=True)
+            else:
+                print(result, *more.values(), sep="\n\n", flush=True)
+
+    def show_with_report(
+        self, result: "sy.Study | sy.SurveyResult", out: Path, **record: Any
+    ) -> None:
+        self.show(result, [lambda: sy.write_report(result, out, **record)])
+        self.note(f"The report is {out / 'report.html'}")
 
 
 COUNTING, HOLDING, CONTROLS = Counting(), Holding(), Controls()

@@ -35,7 +35,7 @@ def survey(
         word_list: A word list of several languages, aligned by concept.
         out: The folder for each language's result and the report.
         languages: Only these, with commas between them.
-        exclude: Not these.
+        exclude: Not these. Their rows are not read.
         equalize: Sample each language down to the smallest's size.
         words: Sample each language down to this size.
         protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
@@ -44,18 +44,16 @@ def survey(
         device: auto, cpu, cuda or another device of PyTorch.
         scheduler: The address of a Dask scheduler to run on.
     """
-    from ..report import check_folder
-
     if equalize:
         refuse_together("--equalize", "Each sets the languages' size.", words=words)
-    check_folder(out)
     chosen, excluded = (
         [name.strip() for name in names.split(",")] if names else None
         for names in (languages, exclude)
     )
-    lexicons = sy.read_lexicons(word_list, source.vectors, languages=chosen, **source.reading())
+    lexicons = sy.read_lexicons(
+        word_list, source.vectors, languages=chosen, exclude=excluded or (), **source.reading()
+    )
     options: dict[str, Any] = {
-        "exclude": excluded or (),
         "equalize": equalize if words is None else words,
         **controls.keywords(),
         "protocol": protocol,
@@ -65,7 +63,5 @@ def survey(
     }
     filtered = {name: source.filtered(lexicon) for name, lexicon in lexicons.items()}
     result = sy.survey(filtered, out=out, scheduler=scheduler, **options, **running.keywords())
-    settings = asdict(source) | options | {"languages": chosen}
-    page = sy.write_report(result, out, inputs=[word_list, source.vectors], settings=settings)
-    running.show(result)
-    running.note(f"The report is {page}")
+    settings = asdict(source) | options | {"languages": chosen, "exclude": excluded or ()}
+    running.show_with_report(result, out, inputs=[word_list, source.vectors], settings=settings)

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .._arrays import as_reals
 from .._types import Reals
-from ..phonology import composed
+from ..phonology import Notation, composed, lower_case
 from ..tables import NO_ENTRY
 from .vector_files import TAGS, Vectors, untagged
 
@@ -55,12 +55,32 @@ NOT_FOUND = Match("with no vector")
 AMBIGUOUS = Match("with vectors for several parts of speech")
 
 
-def attempts(entry: str, is_gloss: bool) -> Iterator[Attempt]:
-    entry = composed(re.sub(" +", " ", entry) if "  " in entry else entry)
-    if is_gloss and entry in NO_ENTRY:
+def word_attempts(cell: str, spelling: Notation) -> Iterator[Attempt]:
+    yield Attempt("exact", (_tidy(cell),))
+    if not cell.isalpha():
+        entry = spelling.entry(cell)
+        for text in dict.fromkeys([entry.name, entry.text]):
+            if text != cell:
+                yield Attempt("without annotation", (text,))
+
+
+def sentence_attempts(entry: str) -> Iterator[Attempt]:
+    if entry and entry not in NO_ENTRY:
+        text = _tidy(entry.replace("_", " "))
+        # Concepticon writes its glosses in capitals, which a model would read as shouting.
+        yield Attempt("whole gloss", (text.lower() if text.isupper() and len(text) > 1 else text,))
+
+
+def _tidy(entry: str) -> str:
+    return composed(re.sub(" +", " ", entry) if "  " in entry else entry)
+
+
+def gloss_attempts(entry: str) -> Iterator[Attempt]:
+    entry = _tidy(entry)
+    if entry in NO_ENTRY:
         return
     yield Attempt("exact", (entry,))
-    if not is_gloss or entry.isalpha() or "::" in entry:
+    if entry.isalpha() or "::" in entry:
         return
     unbracketed = " ".join(re.sub(r"\(.*?\)|\[.*?\]|\{.*?\}|[‘’“”\"!?]|^'|'$", " ", entry).split())
     alternatives = re.split(r"\s*[,;/]\s*|\s+or\s+", unbracketed, flags=re.I)
@@ -76,8 +96,11 @@ def attempts(entry: str, is_gloss: bool) -> Iterator[Attempt]:
         yield Attempt("mean of content words", tuple(dict.fromkeys(content)))
 
 
-def _spellings(key: str) -> list[str]:
-    cased = [key, key.lower(), key.capitalize()]
+def _spellings(key: str, has_dotless_i: bool) -> list[str]:
+    cased = [key, lower_case(key, has_dotless_i), key.capitalize()]
+    if has_dotless_i:
+        # Vectors are often lowered by a program that knows no Turkish.
+        cased.append(composed(key.lower()))
     return (
         cased
         if " " not in key and "_" not in key
@@ -91,7 +114,12 @@ def _spellings(key: str) -> list[str]:
 
 def wanted_keys(planned: Iterable[Attempt]) -> set[str]:
     keys = {key for attempt in planned for key in attempt.keys if key}
-    return {spelling for key in keys for spelling in _spellings(key)}
+    return {
+        spelling
+        for key in keys
+        for dotless in (False, True)
+        for spelling in _spellings(key, dotless)
+    }
 
 
 class Matcher:
@@ -103,17 +131,24 @@ class Matcher:
             if tag:
                 self.tagged[word][tag] = key
 
-    def match_all(self, planned: Sequence[Plan], pos: Sequence[str]) -> list[Match]:
+    def match_all(
+        self, planned: Sequence[Plan], pos: Sequence[str], has_dotless_i: bool
+    ) -> list[Match]:
+        lower = partial(lower_case, has_dotless_i=has_dotless_i)
         keys = [plan[0].keys[0] for plan in planned if plan and plan[0].keys]
         # Where every entry has a capital, the capital is the typist's, unless the vectors agree.
         lower_first = False
         if keys and not any(key[:1].islower() for key in keys):
             as_typed, lowered = (
                 sum(case(key) in self.rows or case(key) in self.tagged for key in keys)
-                for case in (str, str.lower)
+                for case in (str, lower)
             )
             lower_first = lowered >= as_typed
-        find = cache(lambda key, tag: self._find(key.lower() if lower_first else key, tag))
+
+        @cache
+        def find(key: str, tag: str) -> Match:
+            found = self._find(lower(key) if lower_first else key, tag, has_dotless_i)
+            return self._find(key, tag, has_dotless_i) if found == NOT_FOUND else found
 
         @cache
         def match(plan: Plan, tag: str) -> Match:
@@ -133,9 +168,9 @@ class Matcher:
 
         return list(map(match, planned, pos))
 
-    def _find(self, key: str, pos: str) -> Match:
+    def _find(self, key: str, pos: str, has_dotless_i: bool) -> Match:
         tag = _TAG_NAMES.get(pos, pos)
-        for spelling in _spellings(key):
+        for spelling in _spellings(key, has_dotless_i):
             if spelling in self.rows:
                 return Match(
                     ""

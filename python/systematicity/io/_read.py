@@ -41,9 +41,11 @@ def read_lexicon(
     """Read one language's words, and look up their meaning vectors if there are any.
 
     Args:
-        path: A CSV, TSV, workbook or bare list; a CLDF Wordlist; CELEX's files; or a DataFrame.
-        vectors: A word2vec or GloVe file, packed or not; "hf:NAME"; "gensim:PATH"; a gensim
-            KeyedVectors; or a dict of vectors. Without them, the lexicon has only its columns.
+        path: A CSV, TSV, workbook, pronouncing dictionary or bare list; a CLDF Wordlist; CELEX's
+            files; or a DataFrame.
+        vectors: A word2vec, GloVe or CSV file, packed or not; "sentence:NAME", to embed whole
+            glosses; "hf:NAME"; "hf:REPO/FILE"; "gensim:PATH"; a gensim KeyedVectors; a DataFrame;
+            or a dict. Without them, the lexicon has only its columns.
         language: The code or name of the language, where the file holds several.
         **options
 
@@ -77,6 +79,7 @@ def read_lexicons(
     vectors: Any = None,
     *,
     languages: Sequence[str] | None = None,
+    exclude: Sequence[str] = (),
     **options: Any,
 ) -> dict[str, Lexicon]:
     """Read every language of a word list, or those named.
@@ -85,6 +88,7 @@ def read_lexicons(
         path: A word list with a column of languages, in any format that `read_lexicon` takes.
         vectors: Meaning vectors, in any form that `read_lexicon` takes. They are optional.
         languages: The codes or names of the languages to read. By default, all.
+        exclude: Languages whose rows are not read.
         **options
 
     Returns:
@@ -100,6 +104,6 @@ def read_lexicons(
     """
     with _without_garbage_collection():
         reader = Reader.of(path, vectors, ReadOptions(**options))
-        return reader.lexicons(
-            reader.languages([languages] if isinstance(languages, str) else languages)
-        )
+        chosen = [languages] if isinstance(languages, str) else languages
+        excluded = [exclude] if isinstance(exclude, str) else exclude
+        return reader.lexicons(reader.languages(chosen, excluded))

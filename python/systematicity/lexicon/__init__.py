@@ -6,6 +6,7 @@ from ._language import Language
 from ._lexicon import (
     MOST_WORDS,
     Lexicon,
+    check_lexicon,
     concepts_or_keys,
     require_vectors,
     require_words,
@@ -37,6 +38,7 @@ __all__ = [
     "by_affix",
     "by_patterns",
     "centred",
+    "check_lexicon",
     "concepts_or_keys",
     "examples",
     "first_with_vector",

@@ -17,13 +17,13 @@ LONGEST_LINK, LONGEST_ENDING = 1, 2
 
 
 def without_endings(
-    words: Sequence[str], forms: Sequence[Form], units: str, endings: str | Iterable[str]
+    words: Sequence[str], forms: Sequence[Form], notation: str | None, endings: str | Iterable[str]
 ) -> Mask:
     listed = endings.split(",") if isinstance(endings, str) else endings
     typed = [composed(ending.replace(" ", "").lstrip("-")) for ending in listed]
     # Only DISC and its like tell capitals apart, and only IPA has look-alikes.
-    lowered = typed if units == "symbols" else map(str.lower, typed)
-    phonetic = map(folded, typed) if units == "phones" else ()
+    lowered = typed if notation in ("symbols", "asjp") else map(str.lower, typed)
+    phonetic = map(folded, typed) if notation == "ipa" else ()
     tails = tuple(filter(None, [*typed, *lowered, *phonetic]))
     pairs = zip(words, forms, strict=True)
     return np.array(
@@ -58,7 +58,8 @@ def single_words(words: Sequence[str]) -> Mask:
 def not_compounds(words: Sequence[str], forms: Sequence[Form]) -> Mask:
     """False for words that are made of other entries, in form or in spelling."""
     spellings = [word.lower() for word in words]
-    compound = _compounds(forms, set(forms))
+    segments = list(map(tuple, forms))
+    compound = _compounds(segments, set(segments))
     if tuple(spellings) != tuple(forms):
         # A part often sounds different in a compound, as man does in postman.
         compound |= _compounds(spellings, {word for word in spellings if word.isalpha()})

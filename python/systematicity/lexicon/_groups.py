@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import get_args
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from .._errors import InputError, check_choice, check_count, refuse_together
 from .._options import Side
 from .._types import Floats, Form, Indices
-from ..phonology import MOST_SEGMENTS, Segmenter, composed, spelled
+from ..phonology import MOST_SEGMENTS, Notation, composed, spelled
 from ._design import Design
 from ._lexicon import Lexicon
 
@@ -18,7 +19,8 @@ Groups = dict[str, Indices]
 EXAMPLES = 5
 
 
-def by_affix(forms: Sequence[Form], length: int, side: Side) -> Groups:
+def by_affix(forms: Sequence[Form], length: int, side: Side, spaced: bool = False) -> Groups:
+    """With `spaced`, a label has spaces between its segments even where it needs none."""
     check_choice("side", side, get_args(Side))
     length = check_count("length", length, 1, MOST_SEGMENTS)
     rows = defaultdict(list)
@@ -26,7 +28,7 @@ def by_affix(forms: Sequence[Form], length: int, side: Side) -> Groups:
         if len(form) >= length:
             rows[tuple(form[:length] if side == "prefix" else form[-length:])].append(row)
     # t + s + a and ts + a would otherwise get one name.
-    glue = "" if len(set(map(spelled, rows))) == len(rows) else " "
+    glue = " " if spaced or len(set(map(spelled, rows))) < len(rows) else ""
     label = "{}-" if side == "prefix" else "-{}"
     return {label.format(glue.join(affix)): np.array(members) for affix, members in rows.items()}
 
@@ -44,17 +46,19 @@ def by_patterns(lexicon: Lexicon, patterns: Iterable[str]) -> Groups:
     """`gl-` starts a form, `-mp` ends one, and `-str-` or `str` stands anywhere."""
     marked = ["\0" + "\0".join(form) + "\0" for form in lexicon.forms]
     alphabet = set("".join(marked))
-    groups = {}
+    name = lexicon.origin.notation or "letters"
+    groups, typed = {}, Notation(name)
     for pattern in map(str.strip, patterns):
         text = composed(pattern.strip("-–"))
         if not text.strip():
             raise InputError(f"{pattern!r} is not a pattern. Write one like gl-, -mp or -str-.")
         if not set(text.replace(" ", "")) <= alphabet:
-            is_ipa = lexicon.origin.units == "phones"
-            text = (
-                " ".join(map("".join, map(Segmenter(False, False).raw, text.split())))
-                if is_ipa
-                else text.lower()
+            text = " ".join(spelled(typed.form(part)) for part in text.split())
+        if lacking := [symbol for symbol in text.replace(" ", "") if symbol not in alphabet]:
+            segments = sorted(set(chain.from_iterable(lexicon.forms)))
+            raise InputError(
+                f"No word has {lacking[0]!r}, as the pattern {pattern!r} does. The forms are "
+                f"written with {' '.join(segments[:150])}"
             )
         # Segments may be written together. Spaces say where they divide.
         body = (

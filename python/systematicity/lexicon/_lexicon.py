@@ -6,17 +6,19 @@ import copy
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sized
+from dataclasses import replace
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._arrays import number_labels
 from .._errors import InputError, sample
-from .._types import Column, Form, Indices, Mask, Reals
-from ..phonology import as_forms, count_syllables, divide_if_segmented, spelled
-from ..tables import CONCEPT, GLOSS, LANGUAGE_FACTS, MOST_ROWS, column_name, is_missing
+from .._text import visible
+from .._types import Column, Form, GivenForm, Indices, Mask, Reals
+from ..phonology import as_forms, count_syllables, spelled
+from ..tables import CONCEPT, GLOSS, LANGUAGE_FACTS, MOST_ROWS, column_name, find_name, is_missing
 from . import _filters
 from ._conditions import rows_where
 from ._language import Language, language_of
@@ -65,7 +67,7 @@ class Lexicon:
 
     def __init__(
         self,
-        forms: Iterable[str | Iterable[str]],
+        forms: Iterable[GivenForm],
         vectors: ArrayLike | None = None,
         words: Iterable[str] | None = None,
         pos: Iterable[Any] | None = None,
@@ -73,11 +75,11 @@ class Lexicon:
         *,
         origin: Origin | None = None,
     ) -> None:
-        self.forms = as_forms(forms)
+        # A reader has divided its forms already, by rules that must not be second-guessed.
+        is_read = origin is not None and origin.notation is not None
+        self.forms = tuple(cast("Iterable[Form]", forms)) if is_read else as_forms(forms)
         if len(self.forms) > MOST_WORDS:
             raise InputError(f"There are {len(self.forms):,} words. The limit is {MOST_WORDS:,}.")
-        if origin is None:
-            self.forms = divide_if_segmented(self.forms)
         self.vectors = None if vectors is None else _read_only(as_vectors(vectors).copy())
         self.words = tuple(map(spelled, self.forms) if words is None else map(str, words))
         named: dict[Any, Any] = {} if columns is None else dict(columns.items())
@@ -90,9 +92,12 @@ class Lexicon:
                 raise InputError(
                     f"There are {len(self):,} forms, but {name} has {len(values):,} rows."
                 )
-        letters = all(isinstance(form, str) for form in self.forms)
-        self.origin = origin or Origin(units="letters" if letters else "segments")
-        self._keep(self.lengths > 0, "with no form")
+        if origin is None:
+            has_letters = any(isinstance(form, str) for form in self.forms)
+            origin = Origin(units="letters" if has_letters else "segments")
+        self.origin = replace(origin, example=self._example())
+        if not all(self.forms):
+            self._keep(self.lengths > 0, "with no form")
         if self.vectors is not None:
             self._keep(has_direction(self.vectors), "with a zero or non-finite vector")
 
@@ -102,9 +107,8 @@ class Lexicon:
     def __repr__(self) -> str:
         width = "no vectors" if self.vectors is None else f"{self.vectors.shape[1]} dimensions"
         heading = f"Lexicon of {len(self):,} words, {width}"
-        return "\n".join(
-            [heading, *(f"  {label}: {text}" for label, text in self.origin.summary())]
-        )
+        rows = (f"  {label}: {visible(text)}" for label, text in self.origin.summary())
+        return "\n".join([heading, *rows])
 
     @property
     def pos(self) -> Column | None:
@@ -160,7 +164,7 @@ class Lexicon:
         if name == "length":
             return self.lengths
         if name == "syllables":
-            return count_syllables(self.forms)
+            return count_syllables(self.forms, self.origin.notation)
         if name == "word":
             return np.array(self.words, object)
         known = dict.fromkeys([*self.columns, "length", "syllables"])
@@ -197,16 +201,16 @@ class Lexicon:
             >>> words.filter("length < 4").words
             ('cat', 'dog')
         """
-        tests = {}
+        tests, notes = {}, list[str]()
         if where is not None:
-            tests[f"failing {where!r}"] = rows_where(where, self.column, len(self))
+            tests[f"failing {where!r}"], notes = rows_where(where, self.column, len(self))
         if min_length is not None:
             tests[f"shorter than {min_length}"] = self.lengths >= min_length
         if max_length is not None:
             tests[f"longer than {max_length}"] = self.lengths <= max_length
         if exclude_endings is not None:
             tests["with an excluded ending"] = _filters.without_endings(
-                self.words, self.forms, self.origin.units, exclude_endings
+                self.words, self.forms, self.origin.notation, exclude_endings
             )
         if script is not None:
             tests[f"not in {script} script"] = _filters.in_script(self.words, script)
@@ -214,7 +218,9 @@ class Lexicon:
             tests["of several words"] = _filters.single_words(self.words)
         if drop_compounds:
             tests["made of other entries"] = _filters.not_compounds(self.words, self.forms)
-        return select_all(self, tests)
+        filtered = copy.copy(select_all(self, tests))
+        filtered.origin = filtered.origin.noting(notes)
+        return filtered
 
     def classes(self, name: str) -> Indices:
         """A column's distinct values, numbered.
@@ -234,15 +240,15 @@ class Lexicon:
         values = self.column(name).tolist()
         return number_labels(None if is_missing(value) else value for value in values)
 
-    def select(self, keep: Mask, reason: str) -> Lexicon:
+    def select(self, keep: ArrayLike, reason: str) -> Lexicon:
         """Keep some of the words.
 
         Args:
-            keep: True or false for each word.
+            keep: True or false for each word, or the places of the words to keep, from 0.
             reason: Why the others join `left_out`.
 
         Returns:
-            A new lexicon.
+            A new lexicon, with the words in their old order.
 
         Example:
             >>> import systematicity as sy
@@ -251,7 +257,7 @@ class Lexicon:
             ['kitten']
         """
         selected = copy.copy(self)
-        selected._keep(np.asarray(keep, dtype=bool), reason)
+        selected._keep(_as_mask(keep, len(self)), reason)
         return selected
 
     def distinct(self) -> Lexicon:
@@ -345,11 +351,15 @@ class Lexicon:
         return digest.hexdigest()
 
     def _find_column(self, name: str) -> Column | None:
-        if name in self.columns:
-            return self.columns[name]
-        wanted = column_name(name)
-        alike = (values for other, values in self.columns.items() if column_name(other) == wanted)
-        return next(alike, None)
+        found = find_name(name, self.columns)
+        return None if found is None else self.columns[found]
+
+    def _example(self) -> str | None:
+        """The first word that is long enough to show how forms are divided."""
+        if not len(self):
+            return None
+        row = next((row for row, form in enumerate(self.forms[:20]) if len(form) > 3), 0)
+        return f"{self.words[row]}: {' '.join(self.forms[row][:40])}"
 
     def _first_filled(self, names: Iterable[str]) -> Column | None:
         for name in names:
@@ -361,12 +371,28 @@ class Lexicon:
     def _keep(self, keep: Mask, reason: str) -> None:
         if keep.all():
             return
-        self.origin = self.origin.without(compress(self.words, ~keep), reason)
+        origin = self.origin.without(compress(self.words, ~keep), reason)
         self.forms = tuple(compress(self.forms, keep))
         self.words = tuple(compress(self.words, keep))
         if self.vectors is not None:
             self.vectors = _read_only(self.vectors[keep])
         self.columns = {name: values[keep] for name, values in self.columns.items()}
+        self.origin = replace(origin, example=self._example())
+
+
+def _as_mask(keep: ArrayLike, count: int) -> Mask:
+    given = np.asarray(keep)
+    if given.shape == (count,) and np.isin(given, (0, 1)).all():
+        return given.astype(bool)
+    are_places = given.dtype.kind in "iu" and np.all((-count <= given) & (given < count))
+    if given.ndim != 1 or (given.size and not are_places):
+        raise InputError(
+            f"keep must be true or false for each of the {count:,} words, or list their places "
+            f"from 0 to {count - 1:,}."
+        )
+    mask = np.zeros(count, bool)
+    mask[given.astype(np.intp)] = True
+    return mask
 
 
 def _read_only(vectors: Reals) -> Reals:
@@ -376,8 +402,10 @@ def _read_only(vectors: Reals) -> Reals:
 
 def _as_column(values: Iterable[Any]) -> Column:
     """Numbers as numbers, and anything else as the objects that they are."""
-    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "biuf":
-        return values.copy()
+    if isinstance(values, np.ndarray) and values.ndim == 1:
+        is_text = values.dtype == object and set(map(type, values)) == {str}
+        if is_text or values.dtype.kind in "biuf":
+            return values.copy()
     items = (
         values.to_numpy(object, na_value=np.nan).tolist()
         if hasattr(values, "to_numpy")

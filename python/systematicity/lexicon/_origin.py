@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from .._result import Summary
@@ -24,6 +24,13 @@ class Origin:
     #: The column that was compared, and whether in letters or phones.
     form: str = "forms"
     units: str
+    #: The notation that it was read in, by its option's value and in words.
+    notation: str | None = None
+    written_in: str | None = None
+    #: One word that counts, as it was segmented.
+    example: str | None = None
+    #: What each column was used as.
+    roles: dict[str, str] = field(default_factory=dict)
     #: The column that was looked up in the vectors, and the share of words found there.
     key: str | None = None
     coverage: float = 1.0
@@ -52,7 +59,10 @@ class Origin:
 
     def summary(self) -> Summary:
         rows = [("language", self.language)] if self.language else []
-        rows.append(("form", f"{self.form}, in {self.units}"))
+        written_in = f" ({self.written_in})" if self.written_in else ""
+        rows.append(("form", f"{self.form}, in {self.units}{written_in}"))
+        if self.example:
+            rows.append(("example", self.example))
         if self.key is not None:
             rows.append(("key", f"{self.key}, {self.coverage:.1%} found in {self.vectors}"))
         reasons = self.reasons()

@@ -26,6 +26,11 @@ def stacked(arrays: Sequence[NDArray[Any]], fill: float = 0) -> NDArray[Any]:
     return whole
 
 
+def take(values: Tensor, places: Tensor) -> Tensor:
+    """`Tensor.take`, which Apple's GPUs lack in all but recent versions of PyTorch."""
+    return values.index_select(0, places.flatten()).view(places.shape)
+
+
 @dataclass(frozen=True)
 class Layout:
     """The word and the step at each place of a packed batch."""
@@ -93,12 +98,12 @@ class Words:
     def batch(self, numbers: Tensor, layout: Layout, draws: Tensor | None = None) -> Batch:
         numbers = numbers[:, : layout.counts[0]]
         owners = numbers[:, layout.columns]
-        ended = layout.steps >= self.steps.take(owners)
-        places = (self.starts.take(owners) + layout.steps).masked_fill_(ended, 0)
-        targets = self.stream.take(places + 1).masked_fill_(ended, IGNORED)
+        ended = layout.steps >= take(self.steps, owners)
+        places = (take(self.starts, owners) + layout.steps).masked_fill_(ended, 0)
+        targets = take(self.stream, places + 1).masked_fill_(ended, IGNORED)
         context = torch.embedding(self.context, numbers)
-        word_draws = None if draws is None else draws.take(numbers)
-        return Batch(layout, numbers, self.stream.take(places), targets, context, word_draws)
+        word_draws = None if draws is None else take(draws, numbers)
+        return Batch(layout, numbers, take(self.stream, places), targets, context, word_draws)
 
     def scoring_batches(self, numbers: Indices) -> list[Batch]:
         parts = np.array_split(numbers, -(-numbers.shape[1] // SCORING_BATCH), axis=1)

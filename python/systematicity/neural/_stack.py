@@ -10,7 +10,7 @@ from torch import Tensor
 
 from .._resources import ProgressCallback
 from .._types import Floats, Indices
-from ._batches import Batch, Words
+from ._batches import Batch, Words, take
 from ._job import Job
 from ._model import Model, held_out_bits
 from ._network import BANDS, Network, initial_weights
@@ -130,11 +130,8 @@ class _Trainer:
         """Deals the words out by length, so that all models' batches have nearly one shape."""
         random = np.random.default_rng(epoch)
         draws = (self.keys * (int(random.integers(2**62)) | 1)) >> 32 & 0xFFFFFFFF
-        order = (
-            (self.words.steps << 32 | draws)
-            .take(self.numbers)
-            .argsort(dim=1, descending=True, stable=True)
-        )
+        ranks = take(self.words.steps << 32 | draws, self.numbers)
+        order = ranks.argsort(dim=1, descending=True, stable=True)
         shuffled = self.numbers.gather(1, order)
         for hand in random.permutation(self.batch_count):
             yield self.words.batch(shuffled[:, hand :: self.batch_count], self.layouts[hand], draws)

@@ -11,8 +11,9 @@ from threadpoolctl import threadpool_limits
 
 from .._resources import Resources
 from .._threads import in_threads
-from ._job import Job
+from ._job import Corpus, Job, Projection, Split
 from ._model import Model
+from ._recipe import default_recipe
 from ._stack import train_stack
 
 #: Models × hidden units × words a batch, in one stack. On a CPU, larger stacks leave the cache.
@@ -21,19 +22,27 @@ CPU_STACK, GPU_STACK = 10 * 64 * 64, 1000 * 64 * 64
 BYTES_A_UNIT = 3500
 
 
-def gpu_memory(device: torch.device) -> int:
-    """In bytes. Where PyTorch cannot tell, a small card's."""
-    return (
-        int(torch.cuda.get_device_properties(device).total_memory)
-        if device.type == "cuda"
-        else 4 * 10**9
-    )
+def free_gpu_memory(device: torch.device) -> int:
+    """In bytes, with what PyTorch holds idle. Where it cannot tell, a small card's."""
+    if device.type != "cuda":
+        return 4 * 10**9
+    idle = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
+    return torch.cuda.mem_get_info(device)[0] + idle
+
+
+def rehearse(device: torch.device) -> None:
+    """Trains a tiny model, which raises if the device lacks any operation that is needed."""
+    words = np.arange(6)
+    corpus = Corpus.of(words.astype(np.uint32), np.arange(7, dtype=np.uint32))
+    split, recipe = Split(words[:4], words[4:5], words[5:]), replace(default_recipe(100), epochs=1)
+    meanings = Projection(np.eye(6), words, split.train)
+    train_stack([Job(corpus, split, recipe, (0,), meanings)], device, lambda _: None)
 
 
 def train(jobs: Sequence[Job], device: torch.device, resources: Resources) -> list[Model]:
     size = CPU_STACK
     if device.type != "cpu":
-        jobs, size = _widened(jobs), min(GPU_STACK, gpu_memory(device) // BYTES_A_UNIT)
+        jobs, size = _widened(jobs), min(GPU_STACK, free_gpu_memory(device) // BYTES_A_UNIT)
     stacks = list(_stacks(jobs, size))
     workers = resources if device.type == "cpu" else replace(resources, threads=1)
     with _one_thread_an_operation():

@@ -1,28 +1,35 @@
 """Notations, segments, syllables, articulatory features and edit costs."""
 
+from ._annotation import Entry
 from ._costs import EditCosts, check_longest, with_gap
-from ._forms import MOST_SEGMENTS, Encoded, as_forms, composed, decomposed, encode, spelled
-from ._ipa import Segmenter, folded
+from ._detection import is_transcription, notation_of, with_casing
+from ._forms import MOST_SEGMENTS, Encoded, as_forms, encode, spelled
+from ._ipa import folded, unknown_symbols
+from ._letters import composed, decomposed, lower_case
 from ._metric import Metric
-from ._notation import divide_if_segmented, first_spelling, parse_forms
-from ._syllables import count_syllables
+from ._notation import Notation
+from ._syllables import count_syllables, syllables_in_ipa
 
 __all__ = [
     "MOST_SEGMENTS",
     "EditCosts",
     "Encoded",
+    "Entry",
     "Metric",
-    "Segmenter",
+    "Notation",
     "as_forms",
     "check_longest",
     "composed",
     "count_syllables",
     "decomposed",
-    "divide_if_segmented",
     "encode",
-    "first_spelling",
     "folded",
-    "parse_forms",
+    "is_transcription",
+    "lower_case",
+    "notation_of",
     "spelled",
+    "syllables_in_ipa",
+    "unknown_symbols",
+    "with_casing",
     "with_gap",
 ]

@@ -15,8 +15,9 @@ from .._result import Result, Summary
 from .._types import FilePath, Floats
 from ..stats import WeightedForms
 from ..tables import open_table
-from ._forms import Encoded, composed
+from ._forms import Encoded
 from ._ipa import folded
+from ._letters import composed
 
 if TYPE_CHECKING:
     import pandas as pd

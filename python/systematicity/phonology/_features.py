@@ -11,8 +11,8 @@ import numpy as np
 
 from .._types import Floats
 from ._costs import EditCosts, with_gap
-from ._forms import decomposed
 from ._ipa import TIE, VOWELS, base_letters, folded
+from ._letters import decomposed
 
 FEATURE_TABLE = Path(__file__).parent / "data/panphon-features.csv.gz"
 #: Phones that differ in this many features cost as much as a deletion, which is the most.

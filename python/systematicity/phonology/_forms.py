@@ -1,47 +1,62 @@
 """Forms as strings of letters or tuples of segments, and their numbering for the kernels."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, count
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError, sample
-from .._types import Form
+from .._types import Form, GivenForm
 from ..stats import Forms
+from ._detection import divide_if_segmented
+from ._letters import composed, is_one_letter, letters
 
 MOST_SEGMENTS = 10_000
 
-# Never NFKC, which would turn ʰ into h.
-composed = partial(unicodedata.normalize, "NFC")
-decomposed = partial(unicodedata.normalize, "NFD")
 
-
-def as_forms(forms: Iterable[str | Iterable[str]]) -> tuple[Form, ...]:
+def as_forms(forms: Iterable[GivenForm]) -> tuple[Form, ...]:
+    """Forms as a user gives them: strings of letters or of spaced segments, or lists."""
     try:
         if isinstance(forms, str):
             raise TypeError("one string is not a list")
-        checked = [composed(form) if isinstance(form, str) else tuple(form) for form in forms]
+        listed = [composed(form) if isinstance(form, str) else _listed(form) for form in forms]
         # The few distinct segments are much quicker to check than all of them.
-        segments = set().union(*[form for form in checked if not isinstance(form, str)])
-        if any(composed(segment) != segment for segment in segments):
-            checked = [
-                form if isinstance(form, str) else tuple(map(composed, form)) for form in checked
-            ]
+        segments = set().union(*[form for form in listed if not isinstance(form, str)])
+        names = {segment: _segment_name(segment) for segment in segments}
     except TypeError as error:
         raise InputError(
-            f"forms must be a list of strings, or of lists of strings: {error}."
+            f"forms must be a list of strings, or of lists of strings or whole numbers: {error}."
         ) from None
+    if any(name != segment for segment, name in names.items()):
+        listed = [
+            form if isinstance(form, str) else tuple(map(names.__getitem__, form))
+            for form in listed
+        ]
+    checked = divide_if_segmented(listed)
+    text = "".join(form for form in checked if isinstance(form, str))
+    if not text.isascii() and not all(map(is_one_letter, set(text))):
+        checked = [letters(form) if isinstance(form, str) else form for form in checked]
     if len(longest := max(checked, key=len, default="")) > MOST_SEGMENTS:
         raise InputError(
             f"The form {sample([spelled(longest)])} has {len(longest):,} segments. "
             f"The limit is {MOST_SEGMENTS:,}."
         )
     return tuple(checked)
+
+
+def _listed(form: Iterable[Any]) -> tuple[Any, ...]:
+    if isinstance(form, bytes):
+        raise TypeError("decode the bytes first")
+    return tuple(form)
+
+
+def _segment_name(segment: Any) -> str:
+    return str(segment) if isinstance(segment, Integral) else composed(segment)
 
 
 def spelled(form: Form) -> str:
@@ -71,8 +86,8 @@ def encode(forms: Sequence[Form]) -> Encoded:
     if len(strings) == len(forms):
         points = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
         present = np.bincount(points) > 0
-        letters = tuple(map(chr, np.flatnonzero(present)))
-        return Encoded(np.cumsum(present, dtype=np.uint32)[points] - 1, offsets, letters)
+        alphabet = tuple(map(chr, np.flatnonzero(present)))
+        return Encoded(np.cumsum(present, dtype=np.uint32)[points] - 1, offsets, alphabet)
     numbers: dict[str, int] = defaultdict(count().__next__)
     segments = map(numbers.__getitem__, chain.from_iterable(forms))
     as_met = np.fromiter(segments, np.uint32, int(offsets[-1]))

@@ -1,155 +1,121 @@
-"""Decides how a column writes its forms, and reads them accordingly."""
+"""How a column writes its forms, and the reading of one cell by that alone."""
+
+from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from itertools import chain
 
-from .._errors import sample
-from .._options import ReadOptions
 from .._types import Form
-from ..tables import NO_ENTRY, SYMBOLS, is_ipa
-from ._forms import composed
-from ._ipa import Segmenter, base_letters, unknown_symbols
+from ._annotation import Annotation, Entry, annotation_in
+from ._codes import arpabet, asjp
+from ._ipa import BREAKS, Segmenter
+from ._letters import composed, letters, without_capitals, without_invisible
+from ._syllables import syllables_in_ipa
 
-_SPACED_VARIANTS = re.compile(r"\s+[~/]\s+|[,;]\s+")
-_VARIANTS = {
-    "symbols": _SPACED_VARIANTS,
-    "letters": re.compile(rf"\s*~\s*|{_SPACED_VARIANTS.pattern}"),
-    "ipa": re.compile(r"\s*[~,;]\s*|\s+/\s+|(?<=[/\]])\s+(?=[/\[])"),
+#: The divider of a column whose source gave each form as a list.
+LISTED = "list"
+DIVIDERS = {" ": "spaces", ".": "dots", "_": "underscores", ",": "commas", "|": "bars"}
+NAMES = {
+    "letters": "spelling",
+    "ipa": "IPA",
+    "arpabet": "ARPAbet",
+    "asjp": "ASJP code",
+    "symbols": "other symbols",
 }
-#: A quick test. Every pattern of `_VARIANTS` needs one of these characters.
-_MAY_DIVIDE = re.compile(r"[~,;/\]]").search
+_PRINTED_LIST = re.compile(r"""\[(?:['"].*['"]|\d+(?:,? +\d+)*)\]""")
 _LIST_ITEM = re.compile(r"""[^\s,\[\]'"]+""")
-_ONLY_IN_IPA = re.compile(r"[ːˈˌʰʲ\u0361\u035c˥-˩]|^/.+/$|^\[.+\]$")
+#: A cell's form, and its syllables if the cell marks any boundary between them.
+Segmented = tuple[Form, int | None]
 
 
 @dataclass(frozen=True)
-class ParsedForms:
-    forms: list[Form]
-    units: str
-    #: For each cell, the variants after the first.
-    variants: list[list[str]]
-    notes: list[str]
-    #: Where the transcription marks their boundaries.
-    syllables: list[int] | None
+class Notation:
+    name: str
+    #: What stands between the segments, if anything does.
+    divider: str = ""
+    column: str = ""
+    #: Whether most words hold digits, which are then letters or tones.
+    has_digits: bool = False
+    #: Whether I is the capital of ı, as in Turkish.
+    has_dotless_i: bool = False
+    drop_tone: bool = False
+    keep_stress: bool = False
 
+    @property
+    def units(self) -> str:
+        if self.name in ("ipa", "arpabet"):
+            return "phones"
+        if self.name == "letters":
+            return "letters"
+        return "segments" if self.divider else "symbols"
 
-def first_spelling(cell: str) -> str:
-    return composed(_variants(cell, "letters")[0])
+    def __str__(self) -> str:
+        details = [NAMES[self.name]]
+        if self.divider in DIVIDERS:
+            details.append(f"divided by {DIVIDERS[self.divider]}")
+        if self.has_digits:
+            details.append("with digits")
+        if self.has_dotless_i:
+            details.append("with I as the capital of ı")
+        return ", ".join(details)
 
+    def entry(self, cell: str) -> Entry:
+        if not cell.isascii():
+            cell = composed(cell).replace("\xa0", " ")
+        if self.divider:
+            cell = spaced(cell, self.divider)
+        return self._annotation.entry(cell)
 
-def parse_forms(
-    name: str, cells: Sequence[str], is_segmented: bool, options: ReadOptions
-) -> ParsedForms:
-    notation, cells = options.notation, [cell.replace("\xa0", " ") for cell in cells]
-    if _are_lists(cells):
-        cells, is_segmented = [" ".join(_LIST_ITEM.findall(cell)) for cell in cells], True
-    if notation == "auto":
-        is_marked = sum(bool(_ONLY_IN_IPA.search(cell)) for cell in cells) > len(cells) / 20
-        notation = (
-            "symbols" if name in SYMBOLS else "ipa" if is_ipa(name) or is_marked else "letters"
-        )
-    if notation == "ipa":
-        cells = ["" if cell in NO_ENTRY else cell for cell in cells]
-    split = [_variants(cell, notation) for cell in cells]
-    firsts = [composed(variants[0]) for variants in split]
-    # A stray space in a column of spellings must not make every word one segment.
-    mostly_spaced = sum(" " in cell for cell in firsts) > len(cells) / 2
-    if not is_segmented and (
-        mostly_spaced or (notation != "letters" and any(" " in cell for cell in firsts))
-    ):
-        is_segmented = _has_short_tokens(firsts)
-    forms: list[Form]
-    notes, syllables = [], None
-    if notation == "ipa":
-        segmenter = Segmenter(options.drop_tone, options.keep_stress)
-        if is_segmented:
-            forms = _segmented_ipa(firsts, segmenter)
+    def form(self, cell: str) -> Form:
+        return self.segmented(self.entry(cell).text)[0]
+
+    def segmented(self, text: str) -> Segmented:
+        """`text` is an entry's."""
+        if self.name == "letters":
+            is_form = text.isalpha() or any(map(str.isalnum, text))
+            return letters(without_capitals(text, self.has_dotless_i)) if is_form else "", None
+        if self.name == "ipa":
+            return self._ipa(text)
+        if not text.isascii():
+            text = without_invisible(text)
+        if self.name == "arpabet":
+            return arpabet(text, self.keep_stress), None
+        # A long cell with no divider is a word that was never divided.
+        if self.divider == LISTED or (self.divider and (" " in text or len(text) <= 3)):
+            return tuple(text.split()), None
+        if self.name == "asjp":
+            return asjp(text), None
+        return tuple(letters(text.replace(" ", "").replace(".", ""))), None
+
+    def _ipa(self, text: str) -> Segmented:
+        if self.divider == LISTED or (self.divider and " " in text):
+            parts = tuple(chain.from_iterable(map(self._segmenter.token, text.split())))
+        elif self.divider:
+            parts = self._segmenter.lone_token(text)
         else:
-            # Between two letters of raw IPA, a slash can only separate variants.
-            split = [[*re.split(r"(?<=\w)/(?=\w)", first), *rest] for first, *rest in split]
-            forms = [tuple(segmenter.raw(variants[0])) for variants in split]
-        phones = set(chain.from_iterable(forms))
-        if not all(map(str.isupper, phones)) and (unknown := unknown_symbols(phones)):
-            notes.append(f"These symbols are not IPA, and were kept: {sample(unknown, 20)}.")
-        if sum("." in cell for cell in firsts) > len(cells) / 10:
-            syllables = [
-                sum(map(bool, map(base_letters, re.split("[.ˈˌ]", cell)))) for cell in firsts
-            ]
-        units = "phones"
-    elif is_segmented and options.notation != "letters":
-        forms, units = [tuple(cell.split()) for cell in firsts], "segments"
-    elif notation == "symbols":
-        forms, units = [tuple(cell.replace(" ", "")) for cell in firsts], "symbols"
-    else:
-        forms, units = list(_without_capitals(firsts)), "letters"
-    return ParsedForms(forms, units, [variants[1:] for variants in split], notes, syllables)
+            parts = self._segmenter.raw(text)
+        if not any(map(str.isalpha, text)):
+            return (), None
+        if BREAKS.isdisjoint(parts):
+            return parts, None
+        return tuple(part for part in parts if part not in BREAKS), syllables_in_ipa(parts)
+
+    @cached_property
+    def _annotation(self) -> Annotation:
+        # DISC writes sounds with brackets and slashes.
+        rules = "disc" if (self.name, self.column) == ("symbols", "disc") else self.name
+        has_aliases = bool(self.divider) and self.column in ("segments", "tokens")
+        return annotation_in(rules, has_aliases, self.has_digits)
+
+    @cached_property
+    def _segmenter(self) -> Segmenter:
+        return Segmenter(self.drop_tone, self.keep_stress)
 
 
-def divide_if_segmented(forms: tuple[Form, ...]) -> tuple[Form, ...]:
-    """`"k æ t"` is three segments, where most forms are written so."""
-    spaced = [form for form in forms if isinstance(form, str) and " " in form]
-    if len(spaced) <= len(forms) / 2 or not _has_short_tokens(spaced):
-        return forms
-    return tuple(tuple(form.split()) if isinstance(form, str) else form for form in forms)
-
-
-def _are_lists(cells: Sequence[str]) -> bool:
-    """Segments with commas between them, or a list as Python prints it."""
-    listed = [cell for cell in cells if "," in cell or cell.startswith("['")]
-    return len(listed) > len(cells) / 2 and _has_short_tokens(
-        [cell.replace(",", " ") for cell in listed]
-    )
-
-
-def _variants(cell: str, notation: str) -> list[str]:
-    if not _MAY_DIVIDE(cell):
-        return [cell]
-    return list(filter(None, _VARIANTS[notation].split(cell))) or [""]
-
-
-def _has_short_tokens(cells: Sequence[str]) -> bool:
-    """Phones average little over one letter, while syllables and words average two or more."""
-    tokens = Counter(chain.from_iterable(map(str.split, cells)))
-    sizes = [
-        (letters, count) for token, count in tokens.items() if (letters := base_letters(token))
-    ]
-    return sum(letters * count for letters, count in sizes) < 1.7 * sum(count for _, count in sizes)
-
-
-def _segmented_ipa(cells: Sequence[str], segmenter: Segmenter) -> list[Form]:
-    token = cache(segmenter.token)
-    inventory = {part for cell in cells if " " in cell for part in cell.split()}
-
-    def read(cell: str) -> Form:
-        # A cell with no space is one phone if other cells use it as one. Otherwise it is raw.
-        if (
-            " " not in cell
-            and cell not in inventory
-            and base_letters(cell) > 1
-            and "/" not in cell[1:-1]
-        ):
-            return tuple(segmenter.raw(cell))
-        return tuple(chain.from_iterable(map(token, cell.split())))
-
-    return list(map(read, cells))
-
-
-def _without_capitals(spellings: Sequence[str]) -> Sequence[str]:
-    """Capitals are dropped, unless they stand inside words and so are letters of their own."""
-    mixed = (spelling for spelling in spellings if not spelling.islower())
-    inside = sum(
-        not (
-            spelling.isupper()
-            or spelling[1:].islower()
-            or spelling.istitle()
-            or spelling == spelling.lower()
-        )
-        for spelling in mixed
-    )
-    return (
-        spellings if inside > len(spellings) / 50 else [spelling.lower() for spelling in spellings]
-    )
+def spaced(cell: str, divider: str) -> str:
+    """With spaces between its segments. A list as Python prints it has them in any column."""
+    if cell.startswith("[") and _PRINTED_LIST.fullmatch(cell):
+        return " ".join(_LIST_ITEM.findall(cell))
+    return cell if divider in (" ", LISTED) else cell.replace(divider, " ").strip()

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from matplotlib.figure import Figure
 
-from ._style import MAIN, canvas
+from ._style import MAIN, canvas, label_ticks
 
 
 def bars(values: Mapping[str, float], label: str) -> Figure:
     figure, axes = canvas(label, "", height=1.0 + 0.27 * max(len(values), 2))
     axes.barh(range(len(values)), list(values.values()), color=MAIN)
-    axes.set_yticks(range(len(values)), list(values), parse_math=False)
+    label_ticks(axes.yaxis, values)
     axes.invert_yaxis()
     axes.margins(y=0.02)
     return figure

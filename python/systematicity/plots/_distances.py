@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .._types import Floats
-from ._style import MAIN, canvas
+from ._style import MAIN, canvas, label_ticks
 
 
 def mean_by_edit_distance(edits: Floats, means: Floats) -> Figure:
@@ -20,7 +20,7 @@ def cost_matrix(costs: Floats, labels: Sequence[str]) -> Figure:
     figure, axes = canvas("To (∅ is a deletion)", "From", height=5.8)
     image = axes.imshow(np.where(np.eye(len(costs)), np.nan, costs), cmap="viridis")
     size = min(10.0, 290 / len(labels))
-    axes.set_xticks(range(len(labels)), labels, parse_math=False, fontsize=size, rotation=90)
-    axes.set_yticks(range(len(labels)), labels, parse_math=False, fontsize=size)
+    label_ticks(axes.xaxis, labels, fontsize=size, rotation=90)
+    label_ticks(axes.yaxis, labels, fontsize=size)
     figure.colorbar(image, label="Cost of the edit", shrink=0.7)
     return figure

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .._types import Floats
-from ._style import ACCENT, MAIN, NEUTRAL, NotebookFigure, add_axes, canvas, legend
+from ._style import ACCENT, MAIN, NEUTRAL, NotebookFigure, add_axes, canvas, label_ticks, legend
 
 
 def information_by_position(means: Floats, standard_errors: Floats) -> Figure:
@@ -55,7 +55,7 @@ def languages_by_family(families: Mapping[str, Mapping[str, Floats]], label: str
                 alpha=0.7,
                 label=None if row else name,
             )
-    axes.set_yticks(range(len(families)), list(families), parse_math=False)
+    label_ticks(axes.yaxis, families)
     axes.invert_yaxis()
     legend(figure)
     return figure

@@ -1,9 +1,14 @@
 """The look that all figures share."""
 
 import io
+from collections.abc import Iterable
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+
+from .._text import visible
 
 NEUTRAL = "#9aa5b1"
 MAIN = "#1f5f8b"
@@ -29,9 +34,15 @@ def add_axes(
 ) -> Axes:
     axes = figure.add_subplot(*place)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.set_xlabel(xlabel, parse_math=False)
-    axes.set_ylabel(ylabel, parse_math=False)
+    axes.set_xlabel(visible(xlabel), parse_math=False)
+    axes.set_ylabel(visible(ylabel), parse_math=False)
     return axes
+
+
+def label_ticks(axis: Axis, labels: Iterable[str], **style: Any) -> None:
+    """One tick for each of the user's labels, which are shown as they are."""
+    shown = list(map(visible, labels))
+    axis.set_ticks(range(len(shown)), shown, parse_math=False, **style)
 
 
 def legend(figure: Figure) -> None:

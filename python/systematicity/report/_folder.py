@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._errors import InputError
-from .._files import file_checksum, write_atomically
+from .._files import check_writable, file_checksum, write_atomically
 
 MANIFEST = ".systematicity.json"
 
@@ -21,8 +21,8 @@ class Folder:
             self.written = dict(json.loads((path / MANIFEST).read_bytes())["files"])
 
     def check(self, names: Iterable[str]) -> None:
-        self.path.mkdir(parents=True, exist_ok=True)
         for name in names:
+            check_writable((self.path / name).parent)
             if (self.path / name).exists() and not self._is_ours(name):
                 raise InputError(
                     f"{self.path / name} was not written by systematicity, or has been changed "

@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping
 
 from .. import __version__
+from .._text import visible
 
 
 def page(
@@ -18,6 +19,7 @@ def page(
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("systematicity.report"),
         autoescape=True,
+        finalize=_shown,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -35,6 +37,11 @@ def page(
         for name, part in parts.items()
     ]
     return environment.get_template(f"{kind}.html").render(result=result, sections=sections)
+
+
+def _shown(value: object) -> object:
+    """Markup is a subclass of str, and comes from our own macros."""
+    return visible(value) if type(value) is str else value
 
 
 def _fixed(value: float, places: int = 3) -> str:

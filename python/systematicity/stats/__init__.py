@@ -5,6 +5,7 @@ from ._discoveries import (
     check_level as check_level,
     findings as findings,
     permutations_for as permutations_for,
+    sharpened as sharpened,
 )
 from ._engine import (
     ConstantDistancesError as ConstantDistancesError,

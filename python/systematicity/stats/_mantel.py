@@ -74,7 +74,8 @@ def mantel(
     """Test the correlation between two distance matrices, by permuting the items of `x`.
 
     Args:
-        x: A square or condensed array, a DataFrame, or scikit-bio's DistanceMatrix.
+        x: A square or condensed array, a DataFrame, a Series indexed by pairs, or scikit-bio's
+            DistanceMatrix. One triangle of a square is enough.
         y: The same. Labelled inputs are aligned by label.
         method: "pearson" or "spearman".
         permutations: The size of the null distribution. With no more arrangements, all are used.

@@ -1,21 +1,20 @@
 """Checks users' distance matrices, and aligns them by label."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._arrays import as_reals, number_labels
-from .._errors import InputError, sample
+from .._arrays import number_labels
+from .._errors import InputError
 from .._resources import Resources
 from .._types import Indices, Reals
+from ._labels import Labelled, Labels, places_of, unwrapped
 from ._sources import Matrix
 
-Labels = Sequence[str]
 #: By float size: the asymmetry that rounding explains, as a share of the largest distance.
 ROUNDING_ASYMMETRY = {4: 1e-5, 8: 1e-9}
 
@@ -24,16 +23,16 @@ def aligned(
     inputs: Mapping[str, Any], strata: Iterable[Any] | None, resources: Resources
 ) -> tuple[dict[str, Matrix], NDArray[np.uint32] | None]:
     """Everything labelled is put in the order of the first labelled matrix."""
-    matrices: dict[str, Matrix] = {}
-    reference: Labels | None = None
-    for name, given in inputs.items():
-        values, labels = _unwrap(name, given)
-        if labels is not None:
-            reference = reference or labels
-            if labels != reference:
-                order = _order(name, labels, reference)
-                values = _square(values)[np.ix_(order, order)]
-        matrices[name] = _checked(name, values, labels and reference, resources)
+    held = {name: unwrapped(name, given) for name, given in inputs.items()}
+    reference = _reference(held, strata is not None and not hasattr(strata, "keys"))
+    _check_series(inputs, held)
+    matrices = {}
+    for name, own in held.items():
+        matrices[name] = _checked(name, own.values, own.labels, resources)
+        if own.labels and reference and own.labels != reference:
+            order = places_of(reference, own.labels, name)
+            values = _square(matrices[name].values)[np.ix_(order, order)]
+            matrices[name] = Matrix(values, len(order), matrices[name].name)
     sizes = {name: matrix.items for name, matrix in matrices.items()}
     numbered = None
     if strata is not None:
@@ -45,33 +44,28 @@ def aligned(
     return matrices, numbered
 
 
-def _unwrap(name: str, given: Any) -> tuple[Reals, Labels | None]:
-    if hasattr(given, "ids"):
-        return as_reals(given.data, name), list(map(str, given.ids))
-    values = as_reals(given, name)
-    if not hasattr(given, "columns") or values.shape[0] != values.shape[1]:
-        return values, None
-    columns = list(map(str, given.columns))
-    rows = list(map(str, getattr(given, "index", columns)))
-    # Rows or columns that pandas merely numbered take the names of the others.
-    numbered = list(map(str, range(len(rows))))
-    if rows == columns or (numbered in (rows, columns) and set(rows) != set(columns)):
-        return values, columns if rows == numbered else rows
-    return values[:, _order(f"the columns of {name}", columns, rows)], rows
-
-
-def _order(name: str, labels: Labels, reference: Labels) -> Indices:
-    counts = [*Counter(labels).items(), *Counter(reference).items()]
-    if repeated := [label for label, count in counts if count > 1]:
-        raise InputError(f"Cannot align {name}, because these labels repeat: {sample(repeated)}.")
-    missing, extra = sorted(set(reference) - set(labels)), sorted(set(labels) - set(reference))
-    if missing or extra:
+def _reference(held: Mapping[str, Labelled], has_positions: bool) -> Labels | None:
+    labelled = {name: own for name, own in held.items() if own.labels}
+    if ordered := [own.labels for own in labelled.values() if own.is_ordered]:
+        return ordered[0]
+    if labelled and (has_positions or len(labelled) < len(held)):
         raise InputError(
-            f"The labels of {name} differ from the others. Missing: {sample(missing) or 'none'}. "
-            f"Extra: {sample(extra) or 'none'}."
+            f"The pairs of {next(iter(labelled))} are in no order, so the other inputs need labels."
         )
-    places = {label: place for place, label in enumerate(labels)}
-    return np.array([places[label] for label in reference], np.intp)
+    return next((sorted(own.labels or ()) for own in labelled.values()), None)
+
+
+def _check_series(inputs: Mapping[str, Any], held: Mapping[str, Labelled]) -> None:
+    indexes = [
+        given.index
+        for name, given in inputs.items()
+        if hasattr(given, "iloc") and not held[name].labels and given.index.dtype.kind not in "iu"
+    ]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError(
+            "The Series differ in their labels or their order. Index each by pairs of items, as "
+            "with set_index(['first', 'second'])."
+        )
 
 
 def _square(values: Reals) -> Reals:
@@ -91,8 +85,24 @@ def _strata(strata: Any, reference: Labels | None) -> Indices:
     if reference is None or not hasattr(strata, "keys"):
         return numbered
     labels = list(map(str, strata.keys()))
-    by_position = labels == list(map(str, range(len(labels)))) and set(labels) != set(reference)
-    return numbered if by_position else number_labels(numbered[_order("strata", labels, reference)])
+    try:
+        return number_labels(numbered[places_of(reference, labels, "strata", may_have_more=True)])
+    except InputError:
+        # An index that pandas merely numbered is no set of labels.
+        if labels != list(map(str, range(len(reference)))):
+            raise
+        return numbered
+
+
+def _mended(square: Reals) -> Reals:
+    """Without its diagonal, and with an empty triangle filled from the other."""
+    mended = square.copy()
+    np.fill_diagonal(mended, 0)
+    below = np.tri(len(square), k=-1, dtype=bool)
+    for side in (below, below.T):
+        if np.isnan(mended[side]).all() or not mended[side].any():
+            return np.where(side, mended.T, mended).copy()
+    return mended
 
 
 def _checked(name: str, values: Reals, labels: Labels | None, resources: Resources) -> Matrix:
@@ -109,6 +119,9 @@ def _checked(name: str, values: Reals, labels: Labels | None, resources: Resourc
 
     if values.ndim == 2:
         largest, asymmetry, row = _core.inspect_square(values, items, resources)
+        if not asymmetry <= ROUNDING_ASYMMETRY[values.itemsize] * largest < math.inf:
+            values = _mended(values)
+            largest, asymmetry, row = _core.inspect_square(values, items, resources)
     else:
         largest, asymmetry, row = float(np.abs([values.min(), values.max()]).max()), 0.0, 0
     if not math.isfinite(largest + asymmetry) and not np.isfinite(values).all():

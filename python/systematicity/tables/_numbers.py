@@ -2,59 +2,68 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 
 from .._types import Column
+from ._names import NO_ENTRY
 
-MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."])
+MISSING = frozenset(["", "none", ".", *map(str.lower, NO_ENTRY)])
 _TRUTH = {"true": "1", "false": "0"}
 _GROUPING = str.maketrans({"−": "-", " ": "", "\xa0": "", "\u202f": "", "'": "", "’": ""})
 
 
 def _pattern(point: str, comma: str) -> re.Pattern[str]:
-    whole = rf"(?:[0-9]*|[1-9][0-9]{{0,2}}(?:[{comma} \xa0\u202f'’][0-9]{{3}})+)"
-    return re.compile(
-        rf"[-+−]?(?=[{point}]?[0-9]){whole}(?:[{point}][0-9]*)?(?:e[-+]?[0-9]+)?|[-+]?inf"
-    )
+    whole = rf"(?:\d*|[1-9]\d{{0,2}}(?:[{comma} \xa0\u202f'’]\d{{3}})+)"
+    return re.compile(rf"[-+−]?(?=[{point}]?\d){whole}(?:[{point}]\d*)?(?:e[-+]?\d+)?|[-+]?inf")
 
 
 _WITH_POINT, _WITH_COMMA = _pattern(".", ","), _pattern(",", ".")
 
 
+def is_number(cell: str) -> bool:
+    return bool(_WITH_POINT.fullmatch(cell.lower()) or _WITH_COMMA.fullmatch(cell.lower()))
+
+
 def numeric_or_text(cells: Sequence[str], decimal_commas: bool) -> Column:
-    distinct = {cell: _TRUTH.get(cell.lower(), cell.lower()) for cell in set(cells)}
-    present = {cell: text for cell, text in distinct.items() if text not in MISSING}
+    present = {}
+    for cell in set(cells):
+        text = _TRUTH.get(cell.lower(), cell.lower())
+        if text in MISSING:
+            continue
+        if not is_number(text):
+            return np.array(cells, object)
+        present[cell] = text
     point, comma = (
         all(map(style.fullmatch, present.values())) for style in (_WITH_POINT, _WITH_COMMA)
     )
-    if point and comma and any("," in text for text in present.values()):
-        # Every comma could mark either thousands or decimals.
-        point, comma = False, decimal_commas
+    if point and comma:
+        # Every mark could stand for thousands or for decimals. Only the file's own is believed.
+        marked = "".join(present.values())
+        point = "," not in marked and not (decimal_commas and "." in marked)
+        comma = decimal_commas and "." not in marked
     if not present or not (point or comma):
         return np.array(cells, object)
     marks = _GROUPING | str.maketrans({",": ""} if point else {".": "", ",": "."})
     numbers = {cell: float(text.translate(marks)) for cell, text in present.items()}
-    column = np.array([numbers.get(cell, np.nan) for cell in cells])
+    column = np.fromiter(map(numbers.get, cells, repeat(np.nan)), float, len(cells))
     whole = np.all(np.abs(column) < 2**53) and np.all(column == column.round())
     return column.astype(np.int64) if whole else column
 
 
 def mostly_numbers(cells: Sequence[object]) -> bool:
-    texts = (str(cell).lower() for cell in cells)
-    return (
-        sum(bool(_WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text)) for text in texts)
-        > len(cells) / 2
-    )
+    return sum(is_number(str(cell)) for cell in cells) > len(cells) / 2
 
 
 def why_not_numeric(cells: Sequence[object]) -> str:
     texts = [str(cell) for cell in cells if str(cell).lower() not in MISSING]
-    styles = (_WITH_POINT, _WITH_COMMA)
-    if odd := [
-        text for text in texts if not any(style.fullmatch(text.lower()) for style in styles)
-    ]:
+    if odd := [text for text in texts if not is_number(text)]:
         return f"{odd[0]!r} is not a number"
-    if with_commas := [text for text in texts if "," in text]:
-        return f"the comma in {with_commas[0]!r} is ambiguous (write numbers like 1234.5)"
+    for mark, name in {",": "comma", ".": "point"}.items():
+        if marked := [text for text in texts if mark in text]:
+            return (
+                f"the {name} in {marked[0]!r} is ambiguous (write numbers like 1234.5, with no "
+                "mark for thousands, and with tabs or commas between the columns)"
+            )
     return "its cells are text"

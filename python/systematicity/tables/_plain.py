@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,11 +11,12 @@ import numpy as np
 
 from .._errors import InputError, refuse_together
 from .._types import FilePath
+from ._delimiters import split_rows
 from ._names import column_name
-from ._rows import HEADER_ROWS, as_text, filled, header_score, table_of, unique_names
+from ._rows import Namer, as_text, table_of, unique_names
 from ._table import Table
-from ._text import DELIMITERS, read_text, split_rows
-from ._workbook import WORKBOOKS, read_workbook
+from ._text import read_text
+from ._workbook import WORKBOOKS, workbook_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,34 +33,24 @@ def open_table(source: FilePath | pd.DataFrame, named: Collection[str]) -> Table
 
 
 def read_table(
-    path: Path, named: Collection[str] = (), sheet: str | None = None, encoding: str | None = None
+    path: Path,
+    named: Collection[str] = (),
+    sheet: str | None = None,
+    encoding: str | None = None,
+    name_columns: Namer | None = None,
 ) -> Table:
     """`named` are the columns that the user expects, which help to recognise the header."""
     known = frozenset(map(column_name, named))
     if path.suffix.lower() in WORKBOOKS:
         refuse_together(str(path), "A workbook has no encoding to choose.", encoding=encoding)
-        return read_workbook(path, known, sheet)
+        return table_of(str(path), workbook_rows(path, known, sheet), known, False, name_columns)
     refuse_together(str(path), "Only a workbook has sheets.", sheet=sheet)
     text, detected = read_text(path, encoding)
-    opening = list(islice(filter(str.strip, text.split("\n", 10_000)), HEADER_ROWS))
-
-    def merit(delimiter: str) -> tuple[int, int]:
-        lines = [line.split(delimiter) for line in opening if delimiter in line]
-        # In a bare list, a few lines may hold a comma. A tab is always meant.
-        if len(lines) <= len(opening) / 2 and not any(
-            header_score(cells, known) > 1 for cells in lines
-        ):
-            return 0, len(lines) if delimiter == "\t" else 0
-        return max(header_score(cells, known) for cells in lines), len(lines)
-
-    delimiter = max(DELIMITERS, key=merit)
-    rows = split_rows(text, delimiter if any(merit(delimiter)) else None, str(path))
-    table = table_of(str(path), filled(rows), known, decimal_commas=delimiter == ";")
+    rows, delimiter = split_rows(text, known, str(path))
+    table = table_of(str(path), rows, known, delimiter == ";", name_columns)
     if encoding or detected.lower().startswith(("utf", "ascii")):
         return table
-    return replace(
-        table, notes=(f"The encoding was guessed as {detected}. Set --encoding if it is not.",)
-    )
+    return table.noting(f"The encoding was guessed as {detected}. Set --encoding if it is not.")
 
 
 def from_frame(frame: pd.DataFrame) -> Table:
@@ -74,6 +63,7 @@ def from_frame(frame: pd.DataFrame) -> Table:
         "the DataFrame",
         {name: [as_text(cell) for cell in column] for name, column in pairs},
         range(1, len(frame) + 1),
+        headings=dict(zip(names, map(str, frame.columns), strict=True)),
         segmented=frozenset(
             name
             for name, column in pairs

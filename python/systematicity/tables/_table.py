@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from .._errors import InputError, sample
-from ._names import column_name
+from ._names import find_name
 from ._numbers import numeric_or_text, why_not_numeric
 
 
@@ -19,17 +19,21 @@ class Table:
     decimal_commas: bool = False
     #: Columns that the source says are divided into segments.
     segmented: frozenset[str] = field(default_factory=frozenset)
+    #: Each column's name as the header writes it.
+    headings: dict[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    #: Lines that may be words but are not rows: each one's text, and why.
+    skipped: tuple[tuple[str, str], ...] = ()
 
     def find(self, usual: Iterable[str], named: str | None = None) -> str | None:
         """The column that the user named, or else the first of the usual ones with any text."""
         if named is None:
             return next((name for name in usual if any(self.columns.get(name, ()))), None)
-        if column_name(named) not in self.columns:
+        if (name := find_name(named, self.columns)) is None:
             raise InputError(
                 f"{self.source} has no column {named!r}. It has {sample(self.columns, 30)}."
             )
-        return column_name(named)
+        return name
 
     def column(self, name: str) -> list[str]:
         """The cells of a column that must be there."""
@@ -45,8 +49,11 @@ class Table:
         return numbers
 
     def take(self, rows: Sequence[int]) -> "Table":
-        columns = {name: [cells[row] for row in rows] for name, cells in self.columns.items()}
-        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
+        columns = {name: list(map(cells.__getitem__, rows)) for name, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=list(map(self.lines.__getitem__, rows)))
+
+    def noting(self, note: str) -> "Table":
+        return replace(self, notes=(*self.notes, note))
 
     def place(self, row: int) -> str:
         return f"{self.source}, line {self.lines[row]}"

@@ -7,14 +7,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from .._errors import InputError, sample
-from ._rows import HEADER_ROWS, as_text, filled, header_score, table_of
-from ._table import Table
+from ._rows import Rows, as_text, header_score, opening_rows
 from ._text import MOST_BYTES
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
-def read_workbook(path: Path, known: Collection[str], sheet: str | None) -> Table:
+def workbook_rows(path: Path, known: Collection[str], sheet: str | None) -> Rows:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -34,21 +33,22 @@ def read_workbook(path: Path, known: Collection[str], sheet: str | None) -> Tabl
                 cells = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                     skip_empty_area=False
                 )
-                sheets[name] = filled(
+                sheets[name] = [
                     (number, list(map(as_text, row))) for number, row in enumerate(cells, 1)
-                )
+                ]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{path} cannot be read as a workbook ({error}). Save it again, or as CSV."
         ) from None
+    openings = {name: opening_rows(rows) for name, rows in sheets.items()}
     headed = [
         name
-        for name, rows in sheets.items()
-        if any(header_score(cells, known) for _, cells in rows[:HEADER_ROWS])
+        for name, rows in openings.items()
+        if any(header_score(cells, known) for _, cells in rows)
     ]
-    names = headed or [name for name, rows in sheets.items() if rows]
+    names = headed or [name for name, rows in openings.items() if rows]
     if len(names) > 1:
         raise InputError(
             f"{path} has several sheets: {sample(names, 30)}. Choose one with --sheet."
         )
-    return table_of(str(path), sheets[names[0]] if names else [], known)
+    return iter(sheets[names[0]] if names else [])

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from .._errors import InputError, check_count, require_extra
-from .._files import refuse_existing
+from .._files import check_new_file
 from .._resources import choose_seed, use_resources
 from .._types import FilePath, Progress
 from ..lexicon import MOST_DIMENSIONS
@@ -56,7 +56,8 @@ def train_vectors(
     from gensim.models.callbacks import CallbackAny2Vec
     from gensim.models.word2vec import LineSentence, Word2Vec
 
-    refuse_existing(out := Path(out))
+    check_new_file(out := Path(out))
+    out.parent.mkdir(parents=True, exist_ok=True)
     with (
         use_resources("Training vectors", threads, progress) as resources,
         tempfile.TemporaryDirectory(dir=out.parent) as draft,
@@ -83,6 +84,6 @@ def train_vectors(
             sentences, total_examples=model.corpus_count, epochs=epochs, callbacks=[reporter]
         )
         model.wv.save_word2vec_format(os.fspath(written := Path(draft, out.name)), binary=True)
-        refuse_existing(out)
+        check_new_file(out)
         written.rename(out)
     return len(model.wv)

@@ -54,7 +54,7 @@ pub fn to_python(error: Error) -> PyErr {
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
         Error::Constant(source) => ConstantError::new_err(source),
         Error::Memory(bytes) => InputError::new_err(format!(
-            "This needs {:.1} GB of memory, which is more than is free. Use fewer items.",
+            "This needs {:.1} GB of memory, which is more than is free. Use fewer items or permutations.",
             bytes as f64 / 1e9
         )),
         Error::Invalid(message) => InputError::new_err(message),

@@ -55,9 +55,6 @@ pub fn permute(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result
     let items = common_size(sources)?;
     strata::check(items, settings.strata)?;
     let scheme = Scheme::choose(items, settings.strata, settings.permutations, settings.seed);
-    if matches!(scheme, Scheme::Shuffles(_)) {
-        run.reserve(direct::memory(items, sources.len()))?;
-    }
     // Roughly the share of the time that finding the scales takes.
     let scaling = if matches!(scheme, Scheme::Rotations(_)) { 0.3 } else { 0.05 };
     let scaled = fit_all(sources, settings.ranks, scaling, run)?;

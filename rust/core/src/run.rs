@@ -75,6 +75,22 @@ impl<'a> Run<'a> {
         if bytes > 1 << 26 && bytes > (self.memory)() { Err(Error::Memory(bytes)) } else { Ok(()) }
     }
 
+    /// Zeros whose number the user's input decides, and so may not fit.
+    pub(crate) fn zeros<T: Clone + Default>(&self, count: usize) -> Result<Vec<T>> {
+        let mut values = self.room(count)?;
+        values.resize(count, T::default());
+        Ok(values)
+    }
+
+    /// An empty vector with room for `count` values.
+    pub(crate) fn room<T>(&self, count: usize) -> Result<Vec<T>> {
+        let bytes = (count as u64).saturating_mul(size_of::<T>() as u64);
+        self.reserve(bytes)?;
+        let mut values = Vec::new();
+        values.try_reserve_exact(count).map_err(|_| Error::Memory(bytes))?;
+        Ok(values)
+    }
+
     /// Runs `work` on every task, and gives the results to `merge` in the tasks' order, whatever
     /// the number of threads. `values` is roughly how many values all the tasks touch.
     /// Returns each worker's state.
@@ -194,6 +210,11 @@ mod tests {
         let tasks = (0..40u32).map(u64::from);
         Run::for_tests(4).fold(tasks, usize::MAX, || (), slow_when_even, |t| seen.push(t)).unwrap();
         assert_eq!(seen, (0..40).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn an_allocation_that_fails_is_an_error() {
+        assert_eq!(Run::for_tests(1).zeros::<u8>(1 << 62), Err(Error::Memory(1 << 62)));
     }
 
     #[test]

@@ -15,13 +15,14 @@ from ..._resources import Resources, choose_seed, use_resources
 from ..._result import INTERNAL, Result, Summary, number
 from ..._types import Floats, Progress
 from ...lexicon import FromLexicon, Lexicon, require_vectors
-from ...neural import Recipe, choose_device
+from ...neural import Recipe, on_device
 from ...phonology import spelled
 from ...stats import bootstrap_interval, check_test, doubled_upper_tail, pvalue
 from ._experiment import Experiment
 from ._models import LanguageModels, fit_models
 
 if TYPE_CHECKING:
+    import torch
     from matplotlib.figure import Figure
 
 
@@ -183,14 +184,17 @@ def information(
         check_count("null_refits", null_refits, LEAST_REFITS, 9999)
     rounds = TUNING_ROUNDS if tune is True else check_count("tune", tune or 0, 0, 1000)
     experiment = Experiment.plan(lexicon, given, protocol, choose_seed(seed), rounds > 0, unit)
-    chosen = choose_device(device)
-    with use_resources("Training", threads, progress) as resources:
+
+    def fit(chosen: torch.device) -> LanguageModels:
+        share, planned = rounds / (rounds + 2 + null_refits), experiment
         if rounds:
-            share = rounds / (rounds + 2 + null_refits)
-            experiment = experiment.tuned(rounds, chosen, resources.part(0, share))
-            resources = resources.part(share, 1)
-        (models,) = fit_models([experiment], chosen, resources, null_refits)
-    return summarize(models, permutations, threads)
+            planned = experiment.tuned(rounds, chosen, resources.part(0, share))
+        return fit_models([planned], chosen, resources.part(share, 1), null_refits)[0]
+
+    with use_resources("Training", threads, progress) as resources:
+        models, notes = on_device(device, fit)
+    result = summarize(models, permutations, threads)
+    return replace(result, origin=result.origin.noting(notes))
 
 
 def models_of(result: InformationResult, lexicon: Lexicon) -> LanguageModels:

@@ -38,13 +38,20 @@ def common_affixes(
     min_words: int,
 ) -> list[Affix]:
     """Of affixes with the same words, the longest."""
-    forms, by_words = [lexicon.forms[row] for row in counted], {}
-    for side in sides:
-        for length in lengths:
-            for label, places in by_affix(forms, length, side).items():
-                if len(places) >= min_words:
-                    by_words[places.tobytes()] = Affix(label, side, length, counted[places])
-    return list(by_words.values())
+    forms = [lexicon.forms[row] for row in counted]
+
+    def affixes(spaced: bool) -> list[Affix]:
+        by_words = {}
+        for side in sides:
+            for length in lengths:
+                for label, places in by_affix(forms, length, side, spaced).items():
+                    if len(places) >= min_words:
+                        by_words[places.tobytes()] = Affix(label, side, length, counted[places])
+        return list(by_words.values())
+
+    # ts + a and t + s + a are told apart by their spaces.
+    found = affixes(spaced=False)
+    return found if len({affix.label for affix in found}) == len(found) else affixes(spaced=True)
 
 
 @dataclass(frozen=True, eq=False)

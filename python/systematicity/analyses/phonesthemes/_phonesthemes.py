@@ -23,7 +23,7 @@ from ...lexicon import (
     require_vectors,
     unit_vectors,
 )
-from ...neural import choose_device
+from ...neural import on_device
 from ...stats import Shuffling, check_level, check_test, findings, qvalues
 from ..information import (
     LONGEST_MODELLED_FORM,
@@ -202,19 +202,22 @@ def phonesthemes(
     design = design.without(np.flatnonzero(~experiment.scored), "reserved for tuning")
     counted, shuffling = design.rows, Shuffling(permutations, seed, design.strata)
     affixes = common_affixes(lexicon, counted, lengths, sides, min_words)
-    chosen = choose_device(device)
+    vectors = unit_vectors(require_vectors(lexicon))
+    vectors -= vectors[counted].mean(axis=0)
 
-    with use_resources("Phonesthemes", threads, progress) as resources:
+    def test(chosen: torch.device) -> tuple[LanguageModels, dict[str, AffixRow]]:
         has_suffixes = any(affix.side == "suffix" for affix in affixes)
         models = _models_by_side(experiment, forwards, has_suffixes, chosen, resources.part(0, 0.9))
-        vectors = unit_vectors(require_vectors(lexicon))
-        vectors -= vectors[counted].mean(axis=0)
         tests, testing = AffixTests(counted, vectors, shuffling, chosen), resources.part(0.9, 1)
         rows: dict[str, AffixRow] = {}
         for side in dict.fromkeys(affix.side for affix in affixes):
             alike = [affix for affix in affixes if affix.side == side]
             part = testing.part(len(rows) / len(affixes), (len(rows) + len(alike)) / len(affixes))
             rows |= tests.table_rows(alike, models[side], part)
+        return models["prefix"], rows
+
+    with use_resources("Phonesthemes", threads, progress) as resources:
+        (models, rows), notes = on_device(device, test)
 
     table = pd.DataFrame([rows[affix.label] for affix in affixes], columns=list(AFFIX_COLUMNS))
     table["pvalue"] = table[["paper_pvalue", "swap_pvalue"]].max(axis=1)
@@ -231,10 +234,10 @@ def phonesthemes(
         permutations=permutations,
         alpha=alpha,
         seed=seed,
-        models=models["prefix"],
+        models=models,
         counted=counted,
         members=tuple(affixes[place].rows for place in table.index),
-        origin=design.words.origin,
+        origin=design.words.origin.noting(notes),
         **design.settings,
     )
 

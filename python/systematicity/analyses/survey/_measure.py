@@ -10,7 +10,7 @@ from ..._errors import InputError
 from ..._options import Protocol, Within
 from ..._resources import Resources
 from ...lexicon import Lexicon, part_of_speech
-from ...neural import choose_device
+from ...neural import on_device
 from ..information import Experiment, LanguageModels, fit_models, summarize
 from ..mantel import mantel
 
@@ -53,10 +53,14 @@ def measure(
             outcomes[name] = str(error)
     try:
         experiments = [experiment for planned in plans.values() for experiment in planned]
-        fits = iter(fit_models(experiments, choose_device(device), Resources(threads)))
-    except (RuntimeError, MemoryError) as error:
+        trained, notes = on_device(
+            device, lambda chosen: fit_models(experiments, chosen, Resources(threads))
+        )
+    except (InputError, RuntimeError, MemoryError) as error:
         return outcomes | dict.fromkeys(plans, f"Training failed: {error!r}")
+    fits = iter(trained)
     for name, planned in plans.items():
+        tests[name]["note"] = " ".join([tests[name]["note"], *notes])
         try:
             outcomes[name] = _row([next(fits) for _ in planned], tests[name], settings, threads)
         except InputError as error:

@@ -12,7 +12,7 @@ from ... import __version__
 from ..._files import write_atomically
 from ._measure import LanguageRow, Settings
 
-SAVED_FORMAT = 1
+SAVED_FORMAT = 2
 
 
 def saved_path(out: Path, checksum: str, settings: Settings) -> Path:
@@ -22,11 +22,20 @@ def saved_path(out: Path, checksum: str, settings: Settings) -> Path:
 
 
 def saved_row(path: Path) -> LanguageRow | None:
+    """None for a row that is missing, damaged or edited, which is then measured again."""
     with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
-        return dict(json.loads(path.read_bytes())["row"])
+        saved = json.loads(path.read_bytes())
+        if saved["checksum"] == _checksum(path, saved["row"]):
+            return dict(saved["row"])
     return None
 
 
 def save_row(path: Path, language: str, row: LanguageRow) -> None:
     saved = {"format_version": SAVED_FORMAT, "language": language, "row": row}
-    write_atomically(path, json.dumps(saved, indent=1).encode())
+    write_atomically(
+        path, json.dumps(saved | {"checksum": _checksum(path, row)}, indent=1).encode()
+    )
+
+
+def _checksum(path: Path, row: LanguageRow) -> str:
+    return hashlib.sha256(json.dumps([path.name, row]).encode()).hexdigest()

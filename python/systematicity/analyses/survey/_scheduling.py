@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import os
+import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from ..._errors import InputError, require_extra
+from ..._errors import require_extra
 from ..._resources import Resources
 from ...lexicon import Lexicon
 from ...neural import choose_device
+from ._cluster import on_cluster
 from ._measure import Outcomes, Settings, measure
 
 if TYPE_CHECKING:
@@ -36,7 +41,7 @@ def schedule(
     names = sorted(lexicons, key=lambda name: -len(lexicons[name]))
     batches = [{name: lexicons[name]} for name in names]
     if scheduler is not None:
-        yield from _on_cluster(batches, settings, device, scheduler)
+        yield from on_cluster(batches, settings, device, scheduler)
         return
     chosen, processes = choose_device(device), resources.workers
     if chosen.type != "cpu":
@@ -49,15 +54,39 @@ def schedule(
     from joblib import Parallel, delayed
 
     # Processes, because the trainer's small steps would make many threads queue for Python.
-    parallel = Parallel(processes, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    parallel = Parallel(
+        processes,
+        return_as="generator_unordered",
+        batch_size=1,
+        max_nbytes=None,
+        initializer=_exit_with,
+        initargs=(os.getpid(),),
+    )
     threads = resources.workers // processes
     yield from parallel(delayed(measure)(batch, settings, device, threads) for batch in batches)
 
 
-def _gpu_processes(device: torch.device) -> int:
-    from ...neural import gpu_memory
+def _exit_with(parent: int) -> None:
+    """A worker would otherwise train on for minutes after its survey was killed."""
+    import psutil
 
-    return max(1, gpu_memory(device) // GPU_BYTES_A_PROCESS)
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _gpu_processes(device: torch.device) -> int:
+    from ...neural import free_gpu_memory
+
+    # A GPU that cannot even say so will fail in training, where that is dealt with.
+    with suppress(RuntimeError, AssertionError):
+        return max(1, free_gpu_memory(device) // GPU_BYTES_A_PROCESS)
+    return 1
 
 
 def _gpu_batches(languages: Sequence[LanguageBatch]) -> list[LanguageBatch]:
@@ -67,26 +96,3 @@ def _gpu_batches(languages: Sequence[LanguageBatch]) -> list[LanguageBatch]:
             batches.append({})
         batches[-1] |= language
     return batches
-
-
-def _on_cluster(
-    batches: Sequence[LanguageBatch], settings: Settings, device: str, scheduler: str
-) -> Iterator[Outcomes]:
-    require_extra("cluster", "A survey on a cluster", "distributed")
-    from distributed import Client, as_completed
-
-    try:
-        client = Client(scheduler, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"There is no Dask scheduler at {scheduler}: {error}") from None
-    with client:
-        # Each task carries its lexicon, so workers need no disk and a lost one loses nothing.
-        tasks = {
-            client.submit(measure, batch, settings, device, 1, pure=False): batch
-            for batch in batches
-        }
-        for task in as_completed(tasks, loop=client.loop):
-            if task.status == "error":
-                yield dict.fromkeys(tasks[task], repr(task.exception()))
-            else:
-                yield task.result()

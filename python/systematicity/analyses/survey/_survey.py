@@ -15,6 +15,7 @@ from ..._resources import choose_seed, use_resources
 from ..._result import Result, Summary, number
 from ..._types import FilePath, Floats, Progress
 from ...lexicon import MOST_WORDS, Lexicon, Origin, require_vectors
+from ...neural import GPU_FAILED
 from ...stats import check_level, check_test, doubled_upper_tail, qvalues
 from ..information import LEAST_WORDS, check_protocol
 from ._measure import Outcomes, Settings
@@ -108,7 +109,13 @@ class SurveyResult(Result):
             ("within", "; ".join(self.table["mantel_within"].unique()) or "nothing is held"),
             ("models", f"{self.protocol} protocol, seed {self.seed}"),
         ]
-        rows += [row for row in next(iter(self.origins.values())).summary() if row[0] == "form"]
+        rows += [
+            row
+            for row in next(iter(self.origins.values())).summary()
+            if row[0] in ("form", "example")
+        ]
+        notes = self.table["note"].str.extract(f"({GPU_FAILED}.*)", expand=False).dropna()
+        rows += [("note", note) for note in notes.head(1)]
         return rows + [("failed", f"{name}: {reason}") for name, reason in self.failed.items()]
 
     def preview(self) -> pd.DataFrame:

@@ -19,6 +19,8 @@ CHUNK = 2**20
 #: No real vector holds a number this large, but bytes read out of step do.
 IMPLAUSIBLE = 1e15
 
+#: ConceptNet Numberbatch's keys start with their language.
+_CONCEPTNET = re.compile(rb"^/c/([\w-]+)/", re.MULTILINE)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
@@ -51,6 +53,9 @@ def read_word2vec(
     collector = _Collector(name, wanted, limit)
     start = file.read(CHUNK).removeprefix(b"\xef\xbb\xbf")
     chunks = iter(lambda: file.read(CHUNK), b"")
+    if _CONCEPTNET.search(start, 0, 100) and not any(key[:3] == "/c/" for key in wanted or ()):
+        chunks = _without_language(start, file, name)
+        start = next(chunks)
     header = re.match(rb"\s*(\d{1,18})[ \t]+(\d{1,18})[ \t]*\r?\n", start)
     if header is None:
         if b"\r" in start.strip() and b"\n" not in start:
@@ -67,6 +72,20 @@ def read_word2vec(
     else:
         _read_binary(body, chunks, count, width, collector)
     return collector.vectors
+
+
+def _without_language(chunk: bytes, file: io.BufferedIOBase, name: str) -> Iterator[bytes]:
+    languages: set[bytes] = set()
+    while chunk:
+        chunk += file.readline(LONGEST_VECTOR_LINE)
+        languages.update(_CONCEPTNET.findall(chunk))
+        if len(languages) > 1:
+            raise InputError(
+                f"{name} has Numberbatch's vectors for several languages. Keep the lines of one, "
+                "as with: zgrep '^/c/en/' FILE > english.txt"
+            )
+        yield _CONCEPTNET.sub(b"", chunk)
+        chunk = file.read(CHUNK)
 
 
 def _is_number(text: bytes) -> bool:
@@ -89,8 +108,8 @@ def _checked_width(width: int, name: str) -> int:
     if not 1 <= width <= MOST_DIMENSIONS:
         raise InputError(
             f"{name} has vectors of {width:,} numbers, and the limits are 1 and "
-            f"{MOST_DIMENSIONS:,}. Each line must be a key and its numbers, with spaces between "
-            "them."
+            f"{MOST_DIMENSIONS:,}. Each line must be a key and then only plain numbers, with "
+            "spaces, tabs or commas between them."
         )
     return width
 
@@ -114,11 +133,13 @@ def _read_text(
         *lines, rest = (rest + (b"\n" if chunk is None else chunk)).split(b"\n")
         for line in lines:
             number += 1
+            # gensim writes an empty key as a line that starts with a space.
+            has_no_key = line[:1] == b" " and len(line.split()) == width
             line = line.strip()
             if not line:
                 continue
             rows += 1
-            if (
+            if not has_no_key and (
                 collector.sees_all
                 or line.count(b" ") < width
                 or line[: line.find(b" ")].partition(b"_")[0] in starts

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 #: The columns of a table of languages that a word list may name them by.
-IDENTIFIERS = (*LANGUAGE, "id", "code", "iso_code", "iso", "glottocode", "name", "language_name")
+IDENTIFIERS = (*LANGUAGE, "id", "code", "name")
 
 
 def with_languages(words: Table, language_column: str, source: FilePath | pd.DataFrame) -> Table:
@@ -60,7 +60,9 @@ def _identifiers(languages: Table, codes: set[str], as_listed: list[str]) -> lis
 def _cells(languages: Table, fact: str, column: str) -> list[str]:
     if fact not in MOST_DEGREES:
         return ["" if is_missing(cell) else cell for cell in languages.columns[column]]
-    degrees = languages.numbers(column)
+    # No coordinate has thousands, so a point in one is always a decimal point.
+    has_commas = "," in "".join(languages.columns[column])
+    degrees = replace(languages, decimal_commas=has_commas).numbers(column)
     for row, value in enumerate(degrees):
         if abs(value) > MOST_DEGREES[fact]:
             raise InputError(f"{languages.place(row)}: {value} is not a {fact} in degrees.")

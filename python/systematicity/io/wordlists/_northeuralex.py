@@ -27,7 +27,7 @@ def complete(table: Table, folder: Path | None, options: ReadOptions) -> Table:
         except InputError as error:
             reason = str(error).replace(str(path), "it")
             # Nobody asked for this table, so it does not stop the reading.
-            return replace(table, notes=(*table.notes, f"{path.name} was not used: {reason}"))
+            return table.noting(f"{path.name} was not used: {reason}")
     return table
 
 

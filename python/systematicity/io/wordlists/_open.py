@@ -10,13 +10,20 @@ from ..._errors import InputError, refuse_together
 from ..._options import ReadOptions
 from ..._types import FilePath
 from ...tables import Table, from_frame, read_table
-from . import _celex, _cldf, _northeuralex
+from . import _celex, _cldf, _headless, _northeuralex, _wide
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def open_word_list(source: FilePath | pd.DataFrame, options: ReadOptions) -> Table:
+def open_word_list(
+    source: FilePath | pd.DataFrame, options: ReadOptions
+) -> tuple[Table, ReadOptions]:
+    """A row for each word, and the options as they apply to that table."""
+    return _wide.one_row_a_word(_opened(source, options), options)
+
+
+def _opened(source: FilePath | pd.DataFrame, options: ReadOptions) -> Table:
     if not isinstance(source, str | os.PathLike):
         if not hasattr(source, "columns"):
             raise InputError(
@@ -31,7 +38,7 @@ def open_word_list(source: FilePath | pd.DataFrame, options: ReadOptions) -> Tab
     if phonology := _celex.find_phonology(path):
         _refuse_file_options("CELEX", options)
         return _completed(_celex.read_celex(phonology), None, options)
-    if path.is_dir():
+    if path.is_dir() and (path := _cldf.find_forms(path) or path).is_dir():
         raise InputError(
             f"{path} is a folder, but not a CLDF Wordlist or one CELEX language. Name a file."
         )
@@ -43,9 +50,14 @@ def open_word_list(source: FilePath | pd.DataFrame, options: ReadOptions) -> Tab
         options.word_column,
         options.pos_column,
         options.concept_column,
+        options.language_column,
     )
-    table = read_table(path, list(filter(None, named)), options.sheet, options.encoding)
-    return _completed(table, path.parent, options)
+    table = read_table(
+        path, list(filter(None, named)), options.sheet, options.encoding, _headless.name_columns
+    )
+    if path.name == "forms.csv" and _cldf.has_cldf_columns(table):
+        table = _cldf.complete(table, path.parent)
+    return _completed(_headless.without_later_pronunciations(table), path.parent, options)
 
 
 def _refuse_file_options(kind: str, options: ReadOptions) -> None:

@@ -46,7 +46,9 @@ pub fn doubled_ranks<V: Copy + Into<f64> + Sync>(
     };
     run.fold(chunks(), pairs, Vec::new, spread_rows, |chunk| spread.push(chunk))?;
 
-    // Zeroed pages are mapped on first use, and so by all the workers at once.
+    // Zeroed pages are mapped on first use, and so by all the workers at once. Such an allocation
+    // cannot be tried, so an equal one is tried first.
+    drop(run.room::<u32>(pairs)?);
     let ranks: Vec<AtomicU32> = vec![0; pairs].into_iter().map(AtomicU32::new).collect();
     let pair = |entry: u64| ((entry >> 16) as u16 as usize, entry as u16 as usize);
     let value = |entry: u64| -> f64 {

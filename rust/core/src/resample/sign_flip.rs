@@ -8,7 +8,7 @@ const FLIPS_A_TASK: usize = 4096;
 /// `count` signed sums, of which the first flips nothing. With no seed, the bits of each sum's
 /// number are its flips, so 2ⁿ sums are all there are.
 pub fn signed_sums(values: &[f64], count: usize, seed: Option<u64>, run: &Run) -> Result<Vec<f64>> {
-    let mut sums = vec![0.0; count];
+    let mut sums = run.zeros(count)?;
     let tasks = sums.chunks_mut(FLIPS_A_TASK).enumerate();
     run.for_each(
         tasks,

@@ -144,10 +144,9 @@ pub fn subset_sums(
         distinct.len() == members.len() && distinct.last().is_some_and(|&last| last < items)
     };
     require(!subsets.is_empty() && subsets.iter().all(fits), "A subset does not fit the items.")?;
-    run.reserve(8 * (draws * subsets.len()) as u64)?;
     let plan = Plan::new(items, strata, subsets);
     let picked: usize = plan.depths.iter().sum();
-    let slices = if width == 1 { Vec::new() } else { sliced(rows, width) };
+    let slices = if width == 1 { Vec::new() } else { sliced(rows, width, run)? };
     let draws_a_task = ((1usize << 20) / width).max(16 * items).div_ceil(picked);
 
     let of_task = |picks: &mut Vec<u32>, task: usize| {
@@ -170,7 +169,7 @@ pub fn subset_sums(
         }
         (task * draws_a_task, sums)
     };
-    let mut sums = vec![0.0; subsets.len() * draws];
+    let mut sums = run.zeros(subsets.len() * draws)?;
     let tasks = 0..draws.div_ceil(draws_a_task);
     run.fold(tasks, draws.saturating_mul(picked * width), Vec::new, of_task, |(first, part)| {
         for (subset, sums) in sums.chunks_mut(draws).enumerate() {
@@ -181,8 +180,8 @@ pub fn subset_sums(
     Ok(sums)
 }
 
-fn sliced(rows: &[f64], width: usize) -> Vec<Columns> {
-    let mut slices = Vec::new();
+fn sliced(rows: &[f64], width: usize, run: &Run) -> Result<Vec<Columns>> {
+    let mut slices = run.room(rows.len() / width * width.div_ceil(COLUMNS))?;
     for first in (0..width).step_by(COLUMNS) {
         for row in rows.chunks(width) {
             let (mut columns, values) =
@@ -191,5 +190,5 @@ fn sliced(rows: &[f64], width: usize) -> Vec<Columns> {
             slices.push(columns);
         }
     }
-    slices
+    Ok(slices)
 }

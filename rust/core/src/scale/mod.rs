@@ -100,6 +100,7 @@ impl<'a> Scaled<'a> {
     }
 
     /// All the scaled values, in condensed order.
+    #[cfg(test)]
     pub fn condensed(&self, run: &Run) -> Result<Vec<f64>> {
         let triangle = Triangle::new(self.pairs(), self.precise, self.level);
         let mut values = vec![0.0; triangle.pairs()];

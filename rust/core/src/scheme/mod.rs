@@ -12,7 +12,7 @@ pub use slots::Slots;
 
 use crate::strata;
 
-/// Up to this many items, a transform costs more than it saves: without strata, and with them.
+/// Up to this many movable items, a transform costs more than it saves: without strata, and with them.
 const FEW_ITEMS: usize = 32;
 const FEW_STRATIFIED_ITEMS: usize = 128;
 
@@ -28,11 +28,11 @@ impl Scheme {
         if strata.len() == 1 && items > FEW_ITEMS {
             return Self::Rotations(Orbits::new(items, permutations, seed));
         }
-        let shuffles = Shuffles::new(strata, permutations, seed);
-        if shuffles.exhaustive || items <= FEW_STRATIFIED_ITEMS {
+        let shuffles = Shuffles::new(&strata, permutations, seed);
+        if shuffles.exhaustive || shuffles.movable <= FEW_STRATIFIED_ITEMS {
             Self::Shuffles(shuffles)
         } else {
-            Self::StratifiedRotations(Circles::new(shuffles.strata, permutations, seed))
+            Self::StratifiedRotations(Circles::new(strata, permutations, seed))
         }
     }
 }

@@ -4,22 +4,33 @@ use crate::random::Random;
 
 /// Numbered arrangements within strata. Number 0 is the observed one.
 pub struct Shuffles {
-    pub strata: Vec<Vec<u32>>,
+    /// The items in their own order, but with those that can move first.
+    pub layout: Vec<u32>,
+    pub movable: usize,
     /// The number of arrangements, the observed one included.
     pub count: usize,
     /// Whether these are all the arrangements, each once, or else random draws.
     pub exhaustive: bool,
+    /// The places in `layout` of each stratum that has several.
+    strata: Vec<Vec<usize>>,
     seed: u64,
 }
 
 impl Shuffles {
-    pub fn new(strata: Vec<Vec<u32>>, permutations: usize, seed: u64) -> Self {
+    pub fn new(strata: &[Vec<u32>], permutations: usize, seed: u64) -> Self {
         let mut factors = strata.iter().flat_map(|stratum| 1..=stratum.len());
         let all = factors.try_fold(1usize, usize::checked_mul).filter(|&all| all <= permutations);
-        Self { strata, count: all.unwrap_or(permutations + 1), exhaustive: all.is_some(), seed }
+        let (moving, still): (Vec<_>, Vec<_>) = strata.iter().partition(|own| own.len() > 1);
+        let mut layout = Vec::from_iter(moving.iter().copied().flatten().copied());
+        layout.sort_unstable();
+        let place = |item: &u32| layout.partition_point(|earlier| earlier < item);
+        let strata = moving.iter().map(|members| members.iter().map(place).collect()).collect();
+        let (movable, count) = (layout.len(), all.unwrap_or(permutations + 1));
+        layout.extend(still.into_iter().flatten());
+        Self { layout, movable, count, exhaustive: all.is_some(), strata, seed }
     }
 
-    /// Writes which item takes each place in arrangement `number`.
+    /// Writes which movable item takes each of their places in arrangement `number`.
     pub fn arrangement(&self, number: usize, order: &mut [u32]) {
         order.iter_mut().zip(0..).for_each(|(place, item)| *place = item);
         let (mut random, mut digits) = (Random::new(self.seed, number as u64), number);
@@ -33,7 +44,7 @@ impl Shuffles {
                 } else {
                     random.below(last + 1)
                 };
-                order.swap(stratum[last] as usize, stratum[last - back] as usize);
+                order.swap(stratum[last], stratum[last - back]);
             }
         }
     }
@@ -51,8 +62,12 @@ mod tests {
         let Scheme::Shuffles(shuffles) = Scheme::choose(6, Some(&labels), 99, 0) else { panic!() };
         let mut seen = HashSet::new();
         for number in 0..shuffles.count {
-            let mut order = [0; 6];
-            shuffles.arrangement(number, &mut order);
+            let mut places = [0; 5];
+            shuffles.arrangement(number, &mut places);
+            let mut order = [0, 1, 2, 3, 4, 5];
+            for (&item, place) in shuffles.layout.iter().zip(places) {
+                order[item as usize] = shuffles.layout[place as usize];
+            }
             assert_eq!(order.map(|item| labels[item as usize]), labels);
             assert_eq!(order == [0, 1, 2, 3, 4, 5], number == 0);
             seen.insert(order);

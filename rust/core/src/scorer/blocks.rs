@@ -120,7 +120,7 @@ pub fn score(permuted: &Scaled, fixed: &[Scaled], scheme: &Circles, run: &Run) -
         let first = task % batches * ORBITS_A_TASK;
         Task { orbits: first..scheme.slots.orbits().min(first + ORBITS_A_TASK), ..*pair }
     });
-    let mut scores = vec![0.0; scheme.slots.count * fixed.len()];
+    let mut scores = run.zeros(scheme.slots.count * fixed.len())?;
     let mut constants = vec![0.0; fixed.len()];
     run.fold(
         tasks,

@@ -87,7 +87,7 @@ pub fn score(
             .plan_fft_forward(smooth_length(stretch.min(items) + orbits.slots.lags - 1)),
         run,
     };
-    let mut scores = vec![0.0; orbits.slots.count * fixed.len()];
+    let mut scores = run.zeros(orbits.slots.count * fixed.len())?;
     let mut item_sums = item_sums.then(|| ItemSums::zeros(items));
     run.fold(
         tasks,
