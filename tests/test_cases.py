@@ -285,3 +285,43 @@ def test_a_result_shows_a_word_that_it_used():
     lexicon = read("asjp_form.tsv", CASES / "v.txt")
     assert "kw~ata: kw~ a t a" in repr(sy.mantel(lexicon))
     assert "5aN3: 5 a N 3" in repr(sy.mantel(lexicon.select(np.arange(2, 8), "x")))
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("word\n太阳\n月亮\n狗,犬\n火，炎\n水（氵）\n", "太 阳|月 亮|狗|火|水"),
+        ("word\tW ER1 D\ncat\tK AE1 T\n", "W ER D|K AE T"),
+        ("mot 100\nde 90\nla 80\n", "m o t|d e|l a"),
+        ("go by\nsit on\ngive up\n", "g o   b y|s i t   o n|g i v e   u p"),
+        ("form\nSi\nsi\nka7\nas3\npo\n", "S i|s i|k a 7|a s 3|p o"),
+        ("phon\nSa\nv5\nf2\nli\n", "S a|v 5|f 2|l i"),
+    ],
+)
+def test_lists_that_could_pass_for_others(tmp_path, text, forms):
+    assert shown(sy.read_lexicon(written(tmp_path, text))) == forms
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "Word,English,French,German\ndog,dog,chien,Hund\nsun,sun,soleil,Sonne\n",
+            "may be languages",
+        ),
+        ("Gloss,Finnish (IPA),Estonian (IPA)\nfish,kala,kala\n", "Estonian.*--form"),
+        ("lg_id,gloss,word\n1,a,p\n1,b,t\n1,c,k\n2,a,m\n2,b,n\n2,c,s\n", "column lg_id"),
+        ('word,gloss,note\nmata,eye,"\nasu,dog,"\nika,fish,x\n', "line 2: a quotation mark"),
+        ("Orthographe\tAPI\nchat\tʃa\nrue\tʁy\n", "If that line is the header"),
+    ],
+)
+def test_further_doubts(tmp_path, text, message):
+    with pytest.raises(sy.InputError, match=message):
+        sy.read_lexicon(written(tmp_path, text))
+
+
+def test_a_column_that_is_no_dimension_is_refused(tmp_path):
+    frame = pd.read_csv(CASES / "v.csv").assign(freq=range(8))
+    for source in (frame, written(tmp_path, frame.to_csv(index=False))):
+        with pytest.raises(sy.InputError, match="'freq' among"):
+            read("words.txt", source)

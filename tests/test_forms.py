@@ -158,7 +158,7 @@ def test_a_word_is_read_by_its_notation_alone(data, notation, is_divided):
 @pytest.mark.parametrize("column", ["word", "ipa"])
 @pytest.mark.parametrize("odd", ["tʰaː", "sVn", "m a t a", "kw~a", "İzmir", "ka.la", "k a͡ɪ", "b12"])
 def test_one_row_does_not_decide_the_notation(column, odd):
-    cells = ["gala", "Ira", "pai", "mito1", "sena"]
+    cells = ["gala", "Ira" if column == "word" else "ira", "pai", "mito1", "sena"]
     alone, together = read(cells, column), read([*cells, odd], column)
     assert alone.forms == together.forms[:-1]
     assert alone.column("syllables").tolist() == together.column("syllables")[:-1].tolist()

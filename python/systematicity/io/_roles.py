@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .._errors import InputError, sample
@@ -68,6 +68,8 @@ class Roles:
             )
         elif language and "" in table.columns[language]:
             notes.append(f"Rows with no {language!r} were read with the others.")
+        if language:
+            notes += _pooled_varieties(table, language)
         return cls(word or form, form, concept, pos, language, tuple(notes))
 
     def described(self, columns: Iterable[str], key: str | None) -> dict[str, str]:
@@ -101,6 +103,16 @@ def key_columns(table: Table, roles: Roles, options: ReadOptions) -> list[str]:
     return worded or [roles.word]
 
 
+def _pooled_varieties(table: Table, language: str) -> Iterator[str]:
+    """Notes the columns, such as dialect, that divide a language further."""
+    languages = table.columns[language]
+    for name in LANGUAGE:
+        if name != language and name in table.columns:
+            pairs = set(zip(languages, table.columns[name], strict=True))
+            if len(pairs) > len(set(languages)):
+                yield f"Each {language!r} pools every {name!r}. Try --language-column {name}."
+
+
 def _is_numbering(cells: Sequence[str]) -> bool:
     distinct = set(cells) - {""}
     return sum(bool(_NUMBERING.fullmatch(cell)) for cell in distinct) > len(distinct) / 2
@@ -132,7 +144,8 @@ def _dividing_column(table: Table, concept: str | None, used: set[str | None]) -
     if len(concepts) < 1.6 * count or count < 3:
         return None
     for name, cells in table.columns.items():
-        if name in USUAL or name in used or name == concept or mostly_numbers(cells[:1000]):
+        is_measure = mostly_numbers(cells[:1000]) and not name.endswith("_id")
+        if name in USUAL or name in used or name == concept or is_measure:
             continue
         pairs = len(set(zip(cells, concepts, strict=True)))
         if pairs >= max(1.6 * count, 2 / 3 * len(cells), len(set(cells)) * count / 2):

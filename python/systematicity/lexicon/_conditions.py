@@ -163,7 +163,7 @@ class _Evaluator:
             return a.array, b.array
         # The reader puts parts of speech in capitals, which a user need not know.
         if any(column_name(side.column or "") in POS for side in (a, b)):
-            upper = np.vectorize(str.upper, [object])
+            upper = np.vectorize(lambda tag: tag.upper().rstrip("."), [object])
             return upper(a.array), upper(b.array)
         if is_whole and a.column and not b.column:
             self._note_other_case(a, b.array.item())

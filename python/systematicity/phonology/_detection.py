@@ -26,9 +26,12 @@ _ONLY_IN_IPA = re.compile(
 _IPA_LETTER = re.compile("[æçðøħŋœβθχ\u0250-\u036f]")
 _ENCLOSED = re.compile(r"/[^/]+/|\[[^\]]+\]")
 #: A capital or a digit inside a word, or a sign that no spelling has.
-_CODE = re.compile(r'[a-z\d][A-Z]|[A-Z]{2}[a-z]|\d[\w*]|[@{}$"§°&\\]|\w~')
+_CODE = re.compile(r'[a-z\d][A-Z]|[A-Z]{2}[a-z]|\d[\w*]|[@{}$"§°&\\]|\w[~*]')
 _VOWEL = re.compile(f"[{VOWELS}]", re.IGNORECASE)
-_SYLLABLE = re.compile(f"(?![{VOWELS}ˈˌ])[^\\W\\d_][{VOWELS}]")
+#: A consonant and a vowel, or several signs of an Asian or Semitic script.
+_SYLLABLE = re.compile(
+    f"(?![{VOWELS}ˈˌ])[^\\W\\d_][{VOWELS}]|[\u0590-\u1cff\u3040-\u9fff].|[가-힣]"
+)
 
 
 def notation_of(
@@ -89,7 +92,7 @@ def _name(cells: Sequence[str], column: str, is_divided: bool) -> str:
     is_phonetic = is_ipa(column) or column in SYMBOLS
     if _many(texts, _IPA_LETTER.search if is_phonetic else _ONLY_IN_IPA.search):
         return "ipa"
-    if _many(texts, _is_code) or column in SYMBOLS:
+    if column in SYMBOLS or _many(texts, _code_test(texts, is_phonetic)):
         fits = not _many(texts, lambda text: not is_asjp(annotation_in("asjp").entry(text).text))
         return "asjp" if fits and (column == "asjp" or column not in SYMBOLS) else "symbols"
     if is_phonetic or _many(cells, _ENCLOSED.match):
@@ -97,7 +100,23 @@ def _name(cells: Sequence[str], column: str, is_divided: bool) -> str:
     return "symbols" if is_divided else "letters"
 
 
-def _is_code(text: str) -> bool:
+def _code_test(texts: Sequence[str], is_phonetic: bool) -> Callable[[str], bool]:
+    """A last digit or a first capital is a sign only where the column shows no other use for it."""
+    digits = set(re.findall(r"\d", "".join(texts)))
+    has_sound_digits = digits <= set("34578") and not _most(texts, _ends_in_tone)
+    has_sound_capitals = is_phonetic and not _most(texts, lambda text: text[:1].isupper())
+
+    def is_code(text: str) -> bool:
+        has_digit = text[-1:].isdecimal() and (has_sound_digits or not _VOWEL.search(text))
+        has_capital = has_sound_capitals and text[:1].isupper()
+        return _has_code_inside(text) or (
+            text.isascii() and (has_capital or (has_digit and (is_phonetic or has_sound_digits)))
+        )
+
+    return is_code
+
+
+def _has_code_inside(text: str) -> bool:
     """Neither a number at the end nor a tone after each syllable is a sign of a code."""
     if _ends_in_tone(text):
         text = re.sub(r"\d+", " ", text)
@@ -126,7 +145,7 @@ def _divider(cells: Sequence[str]) -> str:
 
 def _is_divided(cells: Sequence[str], divider: str) -> bool:
     """Phones average little over one letter. Syllables and words are longer, or mix vowels in."""
-    divisible = [cell for cell in cells if divider in cell or len(cell) > 2]
+    divisible = [cell for cell in cells if divider in cell or len(cell) > 1]
     if not _most(divisible, lambda cell: divider in cell):
         return False
     tokens = [token for cell in divisible for token in cell.replace(divider, " ").split()]

@@ -24,6 +24,8 @@ NAMES = {
     "asjp": "ASJP code",
     "symbols": "other symbols",
 }
+_PLAIN_PUNCTUATION = str.maketrans("\xa0\u3000，、،；؛／（）［］", "  ,,,;;/()[]")
+_OTHER_PUNCTUATION = re.compile(f"[{''.join(map(chr, _PLAIN_PUNCTUATION))}]")
 _PRINTED_LIST = re.compile(r"""\[(?:['"].*['"]|\d+(?:,? +\d+)*)\]""")
 _LIST_ITEM = re.compile(r"""[^\s,\[\]'"]+""")
 #: A cell's form, and its syllables if the cell marks any boundary between them.
@@ -63,7 +65,9 @@ class Notation:
 
     def entry(self, cell: str) -> Entry:
         if not cell.isascii():
-            cell = composed(cell).replace("\xa0", " ")
+            cell = composed(cell)
+            if _OTHER_PUNCTUATION.search(cell):
+                cell = cell.translate(_PLAIN_PUNCTUATION)
         if self.divider:
             cell = spaced(cell, self.divider)
         return self._annotation.entry(cell)

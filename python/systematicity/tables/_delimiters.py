@@ -63,15 +63,17 @@ def _spaced(text: str, opening: Sequence[list[str]], known: Collection[str], sou
             return ((number, line.rsplit(None, 1)) for number, line in lines)
     elif mostly(lambda parts: is_number(parts[0]) and not is_number(parts[1])) or (
         not _are_short([parts[0] for parts in opening])
-        and mostly(lambda parts: _are_short(parts[1:]))
+        and mostly(bool)
+        and _are_short([part for parts in opening for part in parts[1:]], 1.7)
+        and sum(map(len, opening)) >= 3 * len(opening)
     ):
         return ((number, line.split(None, 1)) for number, line in lines)
     return ((number, [_unquoted(line)]) for number, line in lines)
 
 
-def _are_short(parts: Sequence[str]) -> bool:
+def _are_short(parts: Sequence[str], most: float = 2.2) -> bool:
     """As phones are, and words are not."""
-    return sum(len(part.rstrip("012")) for part in parts) <= 2.2 * len(parts)
+    return sum(len(part.rstrip("012")) for part in parts) <= most * len(parts)
 
 
 def _unquoted(cell: str) -> str:
@@ -100,6 +102,9 @@ def _quoted(text: str, delimiter: str, source: str) -> Rows:
     number = 1
     try:
         for cells in reader:
+            # A lone quotation mark, as for ditto, would hide the rows up to the next.
+            if reader.line_num > number and any(re.match(f"\n.*[{delimiter}]", c) for c in cells):
+                raise csv.Error("it ends the line")
             yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:

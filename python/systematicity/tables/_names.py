@@ -30,6 +30,7 @@ POS = ("pos", "part_of_speech", "upos", "word_class", "wordclass", "pos_tag")
 LANGUAGE = (
     *("language_id", "language", "doculect", "lang", "variety", "taxon", "taxa", "dialect", "lect"),
     *("language_name", "glottocode", "iso_code", "iso", "sprache", "langue", "idioma", "язык"),
+    *("lang_code", "language_code", "lang_id", "iso_639_3", "iso639p3code"),
 )
 #: What may be known of a language, by its column in a lexicon.
 LANGUAGE_FACTS = {

@@ -24,6 +24,11 @@ TOTALS = ("total", "totals", "grand_total", "sum", "итого", "всего", "
 #: The spaces and invisible characters that copying leaves around a cell.
 _PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff\u200e\u200f\x1a"
 
+#: IPA, spaced phones, or a number that is no year.
+_NO_NAME = re.compile(
+    r"[\u0250-\u02ff]|^/.+/$|^[^\W\d]{1,2}\d?(?: [^\W\d]{1,2}\d?)+$|^(?!(?:1[6-9]|20)\d\d$)\d{3,}$"
+)
+
 #: A line's number, and its cells.
 Row = tuple[int, list[str]]
 Rows = Iterator[Row]
@@ -176,7 +181,7 @@ def _header_place(rows: Sequence[Row], known: Collection[str]) -> int | None:
 def _stands_out(rows: Sequence[Row], place: int, known: Collection[str]) -> bool:
     """Whether a row differs from the words around it, as a header does."""
     number, cells = rows[place]
-    if any(re.search("[\u0250-\u02ff]", cell) for cell in cells if column_name(cell) not in known):
+    if any(_NO_NAME.search(cell) for cell in cells if column_name(cell) not in known):
         return False
     below = zip(*(others for _, others in rows[place + 1 :]), strict=False)
     columns = zip(cells, below, strict=False)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import csv
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, takewhile
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 #: What a table may write for a word that has no vector.
 _EMPTY = ("", "NA")
+_NOT_DIMENSIONS = ("id", "index", "rank", "count", "freq", "frequency", "dim", "dimension")
 
 
 @dataclass(frozen=True)
@@ -34,9 +35,9 @@ class Layout:
 def table_layout(start: bytes) -> Layout | None:
     """None for what the quicker reader of word2vec's and GloVe's files takes, or refuses."""
     lines = list(islice(filter(str.strip, start.decode("utf-8-sig", "replace").split("\n")), 21))
-    lines = [line.rstrip() for line in (lines[:-1] if len(lines) > 2 else lines)]
+    lines = [line.rstrip(" \r") for line in (lines[:-1] if len(lines) > 2 else lines)]
     try:
-        tables = {delimiter: list(_reader(lines, delimiter)) for delimiter in " \t;,"}
+        tables = {delimiter: [_cells(line, delimiter) for line in lines] for delimiter in " \t;,"}
     except csv.Error:
         return None
     widths = {delimiter: _common_width(rows, delimiter) for delimiter, rows in tables.items()}
@@ -60,11 +61,16 @@ def read_vector_table(
     wanted: Collection[str] | None,
     limit: int | None,
 ) -> Vectors:
-    vectors = Vectors(name)
-    reader = _reader(map(str.rstrip, lines), layout.delimiter)
-    rows = islice(filter(any, reader), layout.has_header, None)
+    vectors, number = Vectors(name), 0
     try:
-        for cells in islice(rows, limit):
+        filled = ((at, line) for at, line in enumerate(lines, 1) if line.strip(" \t\n;,"))
+        for place, line in islice(filled, limit and limit + layout.has_header):
+            number = place
+            cells = _cells(line, layout.delimiter)
+            if layout.has_header:
+                _refuse_other_columns(cells[-layout.width :], name)
+                layout = replace(layout, has_header=False)
+                continue
             if len(cells) != layout.leading + layout.width:
                 raise ValueError(f"it has {len(cells)} cells, not {layout.leading + layout.width}")
             key = composed(cells[layout.leading - 1].strip())
@@ -73,12 +79,12 @@ def read_vector_table(
             if is_wanted(key, wanted) and key not in vectors.rows:
                 values = [_number(cell, layout.delimiter) for cell in cells[layout.leading :]]
                 vectors.rows[key] = np.array(values, np.float32)
+    except InputError:
+        raise
     except UnicodeDecodeError:
         raise InputError(f"{name} is not in UTF-8. Save it again in that encoding.") from None
     except (ValueError, csv.Error) as error:
-        raise InputError(
-            f"{name}, line {reader.line_num} is damaged: {str(error)[:100]}."
-        ) from None
+        raise InputError(f"{name}, line {number} is damaged: {str(error)[:100]}.") from None
     return vectors
 
 
@@ -93,6 +99,7 @@ def frame_rows(frame: pd.DataFrame) -> dict[str, np.ndarray]:
         )
     if counters := [name for name in numbers.columns if str(name).startswith("Unnamed: ")]:
         numbers = numbers.drop(columns=counters)
+    _refuse_other_columns(list(map(str, numbers.columns)), "The DataFrame")
     keys = frame[texts[0]] if texts else frame.index
     pairs = zip(map(str, keys), numbers.to_numpy(float, na_value=np.nan), strict=True)
     # Where a key occurs twice, the first wins.
@@ -102,8 +109,17 @@ def frame_rows(frame: pd.DataFrame) -> dict[str, np.ndarray]:
     return rows
 
 
-def _reader(lines: Iterable[str], delimiter: str) -> Any:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+def _refuse_other_columns(names: Sequence[str], source: str) -> None:
+    if others := [name for name in names if name.strip().lower() in _NOT_DIMENSIONS]:
+        raise InputError(
+            f"{source} has {sample(others)} among its vectors' numbers. Keep only a column of "
+            "words, and one for each dimension."
+        )
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    """A line is read alone, so that a stray quotation mark cannot hide the next."""
+    return next(csv.reader([line.rstrip(" \n")], delimiter=delimiter, skipinitialspace=True), [])
 
 
 def _number(cell: str, delimiter: str) -> float:

@@ -62,7 +62,8 @@ def read_word2vec(
             raise InputError(f"{name} ends its lines with a bare CR. Save it with LF or CRLF.")
         if not _is_text(start):
             raise InputError(
-                f"{name} is not a word2vec or GloVe file. A text one must be in UTF-8."
+                f"{name} is not a word2vec or GloVe file. A text one must be in UTF-8, with a key "
+                "and then its numbers on each line."
             )
         _read_text(chain([start], chunks), None, _common_width(start, name), 0, collector)
         return collector.vectors

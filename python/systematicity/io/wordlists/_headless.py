@@ -22,7 +22,9 @@ def name_columns(rows: Sequence[Sequence[str]]) -> list[str] | None:
     # Numbers that rise one by one are the rows' own.
     if is_number(first[0]) and mostly_numbers(first) and not mostly_numbers(second):
         return ["id" if first[:3] == ("1", "2", "3") else "frequency", "word"]
-    may_be_name = re.fullmatch(r"[A-Za-z][a-z_]{3,}(?: [A-Za-z]{3,})*", second[0])
+    may_be_name = re.fullmatch(r"[A-Za-z][a-z_]{3,}(?: [A-Za-z]{3,})*", second[0]) or (
+        second[0][:1].isupper() and second[0][:3].isalpha() and len(second[0]) > 2
+    )
     return PRONOUNCING if is_transcription(second) and not may_be_name else None
 
 

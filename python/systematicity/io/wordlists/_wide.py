@@ -9,7 +9,7 @@ from ...tables import CONCEPT, GLOSS, IPA, SPELLING, SYMBOLS, USUAL, Table, is_i
 #: Parts of the names of columns that hold text, but no language's words.
 _NOT_LANGUAGES = frozenset(
     [
-        *("id", "no", "number", "code", "note", "notes", "comment", "comments", "remarks"),
+        *("number", "code", "note", "notes", "comment", "comments", "remarks"),
         *("source", "reference", "definition", "description", "example", "category", "field"),
         *("gloss", "root", "stem", "base", "plural", "singular", "past", "morphemes", "value"),
         *("etymology", "origin", "synonym", "antonym", "label", "name", "key", "file", "url"),
@@ -20,12 +20,18 @@ _NOT_LANGUAGES = frozenset(
 def one_row_a_word(table: Table, options: ReadOptions) -> tuple[Table, ReadOptions]:
     """A table of concepts that has no column of forms has a language in each column of words."""
     named = options.form or options.word_column or options.language_column is not None
-    if named or table.find([*IPA, *filter(is_ipa, table.columns), *SYMBOLS, "value"]):
+    ipa = [name for name in table.columns if is_ipa(name) and any(table.columns[name])]
+    if len(ipa) > 1 and not options.form and not set(ipa) & set(IPA):
+        raise InputError(
+            f"{table.source} has IPA under {sample(_headings(table, ipa), 12)}. Choose one with "
+            "--form. To read each as a language, take IPA out of the names and pass --notation ipa."
+        )
+    if named or table.find([*IPA, *ipa, *SYMBOLS, "value"]):
         return table, options
     meanings = table.find(CONCEPT + GLOSS, options.concept_column)
     others = {meanings, *(table.find((), name) for name in (options.key, options.pos_column))}
     spelling = table.find(name for name in SPELLING if name not in others)
-    if spelling and (meanings or options.key):
+    if spelling and (options.key or (meanings and not _are_alike(table, spelling, meanings))):
         return table, options
     languages = [name for name in table.columns if name not in others and _has_words(table, name)]
     if spelling:
@@ -46,6 +52,11 @@ def one_row_a_word(table: Table, options: ReadOptions) -> tuple[Table, ReadOptio
     return long.noting(note), options
 
 
+def _are_alike(table: Table, first: str, second: str) -> bool:
+    pairs = zip(table.columns[first], table.columns[second], strict=True)
+    return sum(a.lower() == b.lower() for a, b in pairs) > len(table.lines) / 2
+
+
 def _headings(table: Table, names: list[str]) -> list[str]:
     return [table.headings.get(name) or name for name in names]
 
@@ -56,7 +67,9 @@ def _has_words(table: Table, name: str) -> bool:
         return False
     cells = [cell for cell in table.columns[name][:1000] if not is_missing(cell)]
     words = {cell for cell in cells if len(cell) < 40 and any(map(str.isalpha, cell))}
-    return len(words) > len(cells) / 2
+    # These two are Indonesian and Norwegian only if they hold no numbers.
+    is_counter = name in ("id", "no") and any(map(str.isdecimal, "".join(cells)))
+    return len(words) > len(cells) / 2 and not is_counter and not name.endswith("_id")
 
 
 def _refuse_if_glosses(table: Table, spelling: str, candidates: list[str]) -> None:
