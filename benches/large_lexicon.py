@@ -40,3 +40,9 @@ def write_lexicon(folder, count):
     table["ipa"] = [" ".join(map(SOUNDS.get, word)) for word in table.word]
     table.to_csv(folder / "words.tsv", sep="\t", index=False)
     return folder / "words.tsv", write_word2vec(folder / "vectors.bin", words[rows], vectors[rows])
+
+
+def blends(words, count):
+    """Any number of likely words: the start of one, and the rest of another."""
+    starts, ends = np.random.default_rng(0).integers(len(words), size=(2, count)).tolist()
+    return [words[start][:4] + words[end][4:] for start, end in zip(starts, ends, strict=True)]

@@ -3,8 +3,16 @@
 from functools import cache, partial
 
 import numpy as np
+import pytest
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
+
+
+def same_test(ours, theirs):
+    """`theirs` starts with a statistic and a p. A lexicon's cosines are float32 in the rival."""
+    assert ours.statistic == pytest.approx(theirs[0], abs=1e-5)
+    sampling_error = np.sqrt(2 * ours.pvalue * (1 - ours.pvalue) / ours.permutations)
+    assert ours.pvalue == pytest.approx(theirs[1], abs=4 * sampling_error)
 
 
 def rapidfuzz_matrix(forms):
@@ -25,6 +33,16 @@ def scikit_bio_matrices(x, y, method, permutations, engine):
     return mantel(x, y, method, permutations, "greater", seed=0, engine=engine)
 
 
+def scikit_bio_groups(name, x, groups, permutations, engine=None):
+    from skbio import DistanceMatrix
+    from skbio.stats import distance
+
+    options = {} if engine is None else {"engine": engine}
+    matrix = DistanceMatrix(x, validate=False)
+    result = getattr(distance, name)(matrix, groups, permutations=permutations, seed=0, **options)
+    return result["test statistic"], result["p-value"]
+
+
 def scikit_bio_lexicon(strings, vectors, permutations, engine):
     units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     meanings = 1 - np.maximum(units @ units.T, 0)
@@ -39,6 +57,7 @@ def _compile_numba():
         distances = abs(np.subtract.outer(*[np.arange(9, dtype=dtype)] * 2))
         for method in ("pearson", "spearman"):
             scikit_bio_matrices(distances, distances, method, 9, "numba")
+        scikit_bio_groups("permanova", distances, np.arange(9) % 2, 9, "numba")
 
 
 def on_each_engine(function, *arguments):

@@ -5,13 +5,16 @@ import numpy as np
 import pytest
 import systematicity as sy
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import squareform
+from systematicity import _core
 
 from tests.helpers import naive_distances
 from tests.real_data import DATA, english_monomorphemes, needs_data, russian
 
 from . import processes, rivals
 from .conftest import timed
+from .large_lexicon import frequent_words, needs_navec
+from .rivals import same_test
 
 LEXICONS = {
     "russian_5841": pytest.param(lambda: russian("All"), marks=needs_data),
@@ -21,17 +24,6 @@ LEXICONS = {
 }
 
 
-def same_statistic(ours, theirs):
-    # The rival takes a lexicon's cosines in float32.
-    assert ours.statistic == pytest.approx(theirs[0], abs=1e-5)
-
-
-def same_test(ours, theirs):
-    same_statistic(ours, theirs)
-    sampling_error = np.sqrt(2 * ours.pvalue * (1 - ours.pvalue) / ours.permutations)
-    assert ours.pvalue == pytest.approx(theirs[1], abs=4 * sampling_error)
-
-
 @pytest.mark.parametrize("load", LEXICONS.values(), ids=LEXICONS)
 def test_999_permutations(race, load):
     lexicon = load()
@@ -39,24 +31,23 @@ def test_999_permutations(race, load):
     race(
         lambda: sy.mantel(sy.Lexicon(forms, vectors), protocol="paper", permutations=999),
         rivals.on_each_engine(rivals.scikit_bio_lexicon, rivals.as_strings(forms), vectors, 999),
-        target=100 if len(lexicon) > 5000 else 30,
+        target=200 if len(lexicon) > 5000 else 50,
         check=same_test,
     )
 
 
-@needs_data
-@pytest.mark.parametrize("within", ["length", "half"])
-def test_within_strata(race, within):
-    words = russian("All")
-    lexicon = sy.Lexicon(words.forms, words.vectors, columns={"half": np.arange(len(words)) % 2})
-    engines = rivals.on_each_engine(rivals.scikit_bio_lexicon, lexicon.forms, lexicon.vectors, 999)
-    del engines["scikit-bio (numba)"]
-    race(
-        lambda: sy.mantel(lexicon, within=within, center=False, permutations=999),
-        engines,
-        target=10,
-        check=same_statistic,
-    )
+@needs_navec
+@pytest.mark.parametrize("count", [3000, 30_000])
+def test_the_default_beside_kutuzovs(report, monkeypatch, count):
+    if "avx2" in _core.instruction_sets():
+        monkeypatch.setenv("SYSTEMATICITY_SIMD", "avx2")
+    words, _, vectors = (part[::2][:count] for part in frequent_words())
+    pos = np.random.default_rng(0).choice(4, count, p=[0.55, 0.25, 0.15, 0.05])
+    lexicon = sy.Lexicon(words.tolist(), vectors, pos=pos)
+    paper, _ = timed(lambda: sy.mantel(lexicon, protocol="paper"), budget=15)
+    default, result = timed(lambda: sy.mantel(lexicon), budget=15)
+    assert result.strata > 40
+    report(f"{default:.3g} s against {paper:.3g} s: {default / paper:.2f} times (target 2)")
 
 
 @needs_data
@@ -127,15 +118,3 @@ def test_command(report, tmp_path):
     assert json.loads(printed)["excess"] == result.excess
     report(f"--help {helped:.2f} s (target 0.3 s)")
     report(f"{whole:.2f} s (target 3 × {call:.2f} s + {importing:.2f} s of imports)")
-
-
-@pytest.mark.parametrize("method", ["pearson", "spearman"])
-@pytest.mark.parametrize(("items", "target"), [(24, 1), (1000, 15), (5000, 50)])
-def test_matrices(race, items, target, method):
-    x, y = (squareform(pdist(points)) for points in np.random.default_rng(0).random((2, items, 5)))
-    race(
-        lambda: sy.stats.mantel(x, y, method=method, permutations=999, seed=0),
-        rivals.on_each_engine(rivals.scikit_bio_matrices, x, y, method, 999),
-        target,
-        same_test,
-    )

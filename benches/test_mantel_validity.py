@@ -72,24 +72,31 @@ def test_power(report, design):
 
 
 @pytest.mark.parametrize(
-    ("count", "design"), [*((200, design) for design in STRATA), (2400, "halves")]
+    ("count", "design", "permutations"),
+    [*((200, design, 1727) for design in STRATA), (2400, "halves", 1727), (2900, "lengths", 9999)],
 )
-def test_precision(report, count, design):
+def test_precision(report, count, design, permutations):
     """The variance of a tail's share between seeds, against that of independent shuffles."""
     x, y, strata = ranked(sorted_sample(sy.example(), count, 0), design)
     nulls = np.array(
         [
-            sy.stats.mantel(x, y, strata=strata, permutations=1727, seed=seed).null_distribution
+            sy.stats.mantel(
+                x, y, strata=strata, permutations=permutations, seed=seed
+            ).null_distribution
             for seed in range(500)
         ]
     )
     worth = {
-        p: p * (1 - p) / 1727 / np.mean(nulls > np.quantile(nulls, 1 - p), axis=1).var(ddof=1)
+        p: p
+        * (1 - p)
+        / permutations
+        / np.mean(nulls > np.quantile(nulls, 1 - p), axis=1).var(ddof=1)
         for p in (0.3, 0.05, 0.01)
     }
     report("a rotation is worth " + ", ".join(f"{w:.2f} at p = {p}" for p, w in worth.items()))
     # The variance of 500 values has a standard error of 6%.
-    assert min(worth.values()) > 0.8
+    # A large test takes all its turns from two orders, which trades a little precision for speed.
+    assert min(worth.values()) > (0.8 if permutations < 5000 else 0.6)
 
 
 def test_length_alone(report):
@@ -128,6 +135,25 @@ def test_interval_coverage(report, protocol, kind, count):
     covered = np.mean(list(map(covers, range(1000))))
     report(f"{covered:.1%} of 1,000 intervals cover ρ = {truth:.3f}")
     assert covered >= 0.93
+
+
+@pytest.mark.parametrize(("count", "pairs"), [(300, 8000), (2000, 100_000)])
+def test_sampled_pairs(report, count, pairs):
+    english = sy.example()
+
+    def rejections(lexicons, **options):
+        tests = (
+            sy.mantel(lexicon, permutations=199, seed=seed, **options)
+            for seed, lexicon in enumerate(lexicons)
+        )
+        return sum(test.pvalue <= 0.05 for test in tests)
+
+    nulls = (shuffled_within_controls(english.sampled(count, seed), seed) for seed in range(2000))
+    samples = [english.sampled(count, seed) for seed in range(200)]
+    false, found = rejections(nulls, max_pairs=pairs), rejections(samples, max_pairs=pairs)
+    report(f"{false} of 2,000 shuffled; {found} of 200 real, and {rejections(samples)} in full")
+    assert false <= plausible_rejections(2000)
+    assert found > plausible_rejections(200)
 
 
 def test_learned_costs(report):

@@ -1,7 +1,8 @@
-"""The Mantel test's time and peak memory from 1,000 to 100,000 words."""
+"""The Mantel test's time and peak memory from 1,000 to a million words."""
 
 import numpy as np
 import pytest
+import systematicity as sy
 from rapidfuzz.distance import Levenshtein
 from scipy.stats import spearmanr
 
@@ -47,3 +48,46 @@ def test_words(report, tmp_path, protocol, count):
     )
     sampled = sampled_rho(words[:count], vectors[:count], center=protocol == "default")
     assert rho == pytest.approx(sampled, abs=4 / np.sqrt(SAMPLED_PAIRS))
+
+
+MILLION = """
+import time, numpy as np, systematicity as sy
+from benches.large_lexicon import blends
+words = blends(np.load({words!r}).tolist(), {count})
+vectors = np.random.default_rng(0).standard_normal(({count}, 300), np.float32)
+start = time.perf_counter()
+result = sy.mantel(sy.Lexicon(words, vectors), max_pairs={pairs}, seed=0)
+print(time.perf_counter() - start, result.pairs, result.z)
+"""
+
+
+@needs_navec
+def test_a_million_words(report, tmp_path):
+    np.save(path := str(tmp_path / "words.npy"), frequent_words()[0][:100_000])
+    for count, pairs in (45_000, None), (10**6, 10**9):
+        script = MILLION.format(words=path, count=count, pairs=pairs)
+        printed, megabytes = processes.output_and_peak(script)
+        seconds, scored, z = map(float, printed.split())
+        report(f"{count:,} words, {scored:,.0f} pairs: {seconds:.3g} s, {megabytes:.0f} MB")
+        assert scored == pytest.approx(1e9, rel=0.02)
+        assert abs(z) < 4
+    assert megabytes < 3000
+
+
+@needs_navec
+def test_a_sample_holds_the_whole_within_its_error(report):
+    words, _, vectors = (part[:100_000] for part in frequent_words())
+    lexicon = sy.Lexicon(words.tolist(), vectors)
+    whole = sy.mantel(lexicon, permutations=1)
+    for pairs, runs in (10**7, 40), (10**9, 3):
+        samples = [
+            sy.mantel(lexicon, max_pairs=pairs, permutations=1, seed=seed) for seed in range(runs)
+        ]
+        errors = np.array([(s.statistic - whole.statistic) / s.sampling_error for s in samples])
+        covered = sum(s.excess_interval[0] < whole.excess < s.excess_interval[1] for s in samples)
+        report(
+            f"{pairs:,} pairs: standard error {samples[0].sampling_error:.2g}, which ρ = "
+            f"{whole.statistic:.5f} is within twice in {np.sum(abs(errors) < 2)} of {runs}; "
+            f"the excess is covered in {covered}"
+        )
+        assert min(np.mean(abs(errors) < 2), covered / runs) >= 0.85

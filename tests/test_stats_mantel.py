@@ -302,3 +302,48 @@ def test_a_few_movable_items_among_many_equal_direct_sums():
     expected = shuffled_correlations(x, y, strata, 499, 0)
     assert result.statistic == pytest.approx(expected[0], abs=1e-13)
     assert ks_2samp(result.null_distribution, expected[1:]).pvalue > 0.01
+
+
+@pytest.mark.parametrize("count", [12, 60])
+def test_several_controls_give_the_correlation_of_residuals(count):
+    x, y, *controls = points(count, 0, 5)
+    x, y, design = x + controls[0], y + sum(controls), np.c_[np.ones(len(x)), *controls]
+    residuals = (values - design @ np.linalg.lstsq(design, values)[0] for values in (x, y))
+    expected = correlation(*residuals, "pearson")
+    for given in (controls, np.array(list(map(squareform, controls))), dict(enumerate(controls))):
+        assert sy.stats.mantel(x, y, control=given).statistic == pytest.approx(expected)
+    with pytest.raises(sy.InputError, match="follows from the others"):
+        sy.stats.mantel(x, y, control=[*controls, 2 * controls[0]])
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+@pytest.mark.parametrize(("count", "size"), [(6, 3), (6, 41), (27, 41), (150, 9)])
+def test_a_stack_gives_each_matrixs_test(count, size, method, instruction_set):
+    y, *stack = points(count, 0, size + 1)
+    options = {"method": method, "strata": np.arange(count) % 2 if size == 9 else None}
+    table = sy.stats.mantel(np.array(list(map(squareform, stack))), y, seed=0, **options).table
+    alone = [sy.stats.mantel(x, y, seed=0, **options) for x in stack]
+    assert_allclose(table.statistic, [result.statistic for result in alone], atol=1e-12)
+    assert_allclose(table.pvalue, [one.pvalue for one in alone], atol=0.03 if count > 6 else 1e-12)
+    assert_allclose(table.z, [result.z for result in alone], rtol=0.05, atol=0.06)
+
+
+def test_a_stack_keeps_its_names_and_goes_on_past_a_constant_matrix():
+    x, y, z = points(9, 0, 3)
+    table = sy.stats.mantel({"flat": np.ones(36), "real": x}, y, control=z, seed=0).table
+    assert table.matrix.tolist() == ["flat", "real"]
+    assert np.isnan(table.pvalue[0])
+    assert table.pvalue[1] == sy.stats.mantel(x, y, control=z, seed=0).pvalue
+
+
+def test_level_and_power_of_a_stack():
+    y, *stack = points(27, 0, 1001)
+    null = sy.stats.mantel(np.array(stack), y, permutations=999, seed=0)
+    assert np.sum(null.pvalue <= 0.05) <= plausible_rejections(1000)
+    assert np.mean(sy.stats.mantel(np.array(stack) + y / 2, y, seed=0).pvalue <= 0.05) > 0.9
+
+
+def test_a_large_square_gives_the_condensed_result():
+    x, y = points(1500, 0)
+    whole, condensed = (sy.stats.mantel(shape(x), shape(y), seed=0) for shape in (squareform, list))
+    assert_allclose(whole.null_distribution, condensed.null_distribution, atol=1e-13)

@@ -26,6 +26,9 @@ def as_reals(values: ArrayLike, name: str) -> Reals:
 
 def number_labels(labels: Iterable[Hashable]) -> Indices:
     """Numbers equal labels alike, from 0, in order of first appearance. NaN equals NaN."""
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "iub":
+        _, firsts, places = np.unique(labels, return_index=True, return_inverse=True)
+        return firsts.argsort().argsort()[places]
     numbers: dict[Hashable, int] = {}
     labels = (
         None if isinstance(label, float | np.floating) and label != label else label

@@ -39,11 +39,14 @@ def permute(
     ranks: bool,
     shuffling: Shuffling,
     item_sums: bool,
+    among_fixed: bool,
     resources: Resources,
-) -> tuple[Floats, Floats, Floats, bool, Floats | None]: ...
+) -> tuple[
+    Floats, Floats, Floats, bool, bool, tuple[Floats, tuple[float, float], Floats] | None
+]: ...
 def item_sums(
     sources: Sequence[Source], ranks: bool, strata: Strata, resources: Resources
-) -> Floats: ...
+) -> tuple[Floats, tuple[float, float], Floats]: ...
 def group_excesses(
     sources: Sequence[Source], ranks: bool, strata: Strata, groups: Subsets, resources: Resources
 ) -> Floats: ...

@@ -15,7 +15,7 @@ from .._resources import ProgressCallback, Resources, choose_seed, use_resources
 from .._result import INTERNAL, Result, Summary, number
 from .._threads import in_threads
 from .._types import Floats, Indices, Progress
-from ..lexicon import MOST_WORDS, Groups, Lexicon, as_strata, grouped, unit_vectors
+from ..lexicon import MOST_WORDS, Groups, Lexicon, as_strata, centred, grouped, unit_vectors
 from ..phonology import EditCosts
 from ..stats import (
     ConstantDistancesError,
@@ -215,7 +215,7 @@ def local_mantel(
 
         if permutations is None:
             _, most = sharpened([result.pvalue for result in results.values()], shuffling, retest)
-        units = unit_vectors(comparison.vectors)
+        units = unit_vectors(centred(comparison.vectors) if center else comparison.vectors)
         cohesive, most_random = cohesion_table(
             words, units, tested, shuffling, permutations is None, resources.part(0.4, 0.7)
         )

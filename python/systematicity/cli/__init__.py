@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -19,8 +20,10 @@ from ._groups import ANALYSIS
 from ._information import information
 from ._local import local
 from ._mantel import mantel
+from ._matrices import matrices
 from ._outputs import check_outputs
 from ._phonesthemes import phonesthemes
+from ._shared import Running
 from ._survey import survey
 from ._vectors import vectors
 from ._words import words
@@ -47,6 +50,7 @@ COMMANDS: list[Callable[..., None]] = [
 ]
 for position, command in enumerate(COMMANDS):
     app.command(command, sort_key=position, group_parameters=ANALYSIS)
+app.command(matrices)
 app.command(vectors)
 
 
@@ -55,7 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         command, bound, _ = app.parse_args(arguments, print_error=True, exit_on_error=True)
         check_outputs(bound.arguments)
-        command(*bound.args, **bound.kwargs)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: Running.note(f"note: {message}")
+            command(*bound.args, **bound.kwargs)
         sys.stdout.flush()
     except BrokenPipeError:
         _drop_output()

@@ -17,6 +17,7 @@ def mantel(
     protocol: MantelProtocol = "default",
     measure: Measure = MEASURE,
     permutations: int = 9999,
+    max_pairs: int | None = None,
     alternative: Alternative = "greater",
     plot_costs: Path | None = None,
     running: Running = RUNNING,
@@ -27,6 +28,7 @@ def mantel(
         lexicon: The word list.
         protocol: "paper" is Kutuzov's test exactly, with no centring and no controls.
         permutations: The size of the null distribution.
+        max_pairs: Score a random sample of up to this many pairs. By default, all.
         alternative: The tail that is tested.
         plot_costs: Draw the edit costs in this new file, such as costs.svg.
     """
@@ -41,6 +43,7 @@ def mantel(
         source.read(lexicon),
         **measure.keywords(),
         permutations=permutations,
+        max_pairs=max_pairs,
         alternative=alternative,
         protocol=protocol,
         **controls.keywords(),

@@ -18,6 +18,7 @@ from ._meanings import (
     centred,
     first_with_vector,
     has_direction,
+    mean_direction,
     unit_vectors,
 )
 from ._origin import FromLexicon, LeftOut, Origin
@@ -44,6 +45,7 @@ __all__ = [
     "first_with_vector",
     "grouped",
     "has_direction",
+    "mean_direction",
     "part_of_speech",
     "related_by",
     "require_vectors",

@@ -86,7 +86,8 @@ class Design:
             unit=unit,
         )
         # Synonyms can hide that all the distinct vectors are equally far apart.
-        check_varied(require_vectors(design.words))
+        if len(design.rows) < len(lexicon):
+            check_varied(require_vectors(design.words))
         return design
 
     def without(self, rows: Indices, reason: str) -> Design:
@@ -165,7 +166,7 @@ class FromDesign(FromLexicon):
 
 def as_strata(classes: Indices) -> Strata:
     """Numbered from 0 without gaps, or None if all are alike."""
-    numbers = number_labels(classes.tolist())
+    numbers = number_labels(classes)
     return numbers.astype(np.uint32) if numbers.any() else None
 
 
@@ -199,9 +200,10 @@ def _usual_controls(lexicon: Lexicon, by: str | None) -> list[str]:
 
 
 def _crossed(levels: Sequence[Indices], count: int) -> Indices:
-    if not levels:
-        return np.zeros(count, np.intp)
-    return number_labels(zip(*(level.tolist() for level in levels), strict=True))
+    classes = np.zeros(count, np.intp)
+    for level in levels:
+        classes = number_labels(classes * (level.max(initial=0) + 1) + level)
+    return classes
 
 
 def related_by(values: Column) -> Indices:

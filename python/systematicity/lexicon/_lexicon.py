@@ -237,8 +237,10 @@ class Lexicon:
             >>> words.classes("length").tolist()
             [0, 1, 0]
         """
-        values = self.column(name).tolist()
-        return number_labels(None if is_missing(value) else value for value in values)
+        values = self.column(name)
+        if values.dtype.kind in "iub":
+            return number_labels(values)
+        return number_labels(None if is_missing(value) else value for value in values.tolist())
 
     def select(self, keep: ArrayLike, reason: str) -> Lexicon:
         """Keep some of the words.

@@ -13,6 +13,7 @@ VECTOR_ROUNDING = 1e-5
 #: Vectors whose directions vary by less than this share of their lengths' variation differ only in
 #: length. That catches ratings which were spread over several columns and then rounded.
 LEAST_TURN = 1e-2
+ROWS_AT_ONCE = 256
 
 
 def as_vectors(vectors: ArrayLike) -> Reals:
@@ -58,6 +59,14 @@ def centred(vectors: Reals) -> Floats:
     units = unit_vectors(vectors)
     units -= units.mean(axis=0)
     return units
+
+
+def mean_direction(vectors: Reals) -> Floats:
+    """What `centred` takes away, found with no copy of the vectors."""
+    total = np.zeros(vectors.shape[1])
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        total += unit_vectors(vectors[start : start + ROWS_AT_ONCE]).sum(axis=0)
+    return total / len(vectors)
 
 
 def check_varied(vectors: Reals) -> None:

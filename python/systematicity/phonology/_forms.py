@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
 from numbers import Integral
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,29 +24,43 @@ def as_forms(forms: Iterable[GivenForm]) -> tuple[Form, ...]:
     try:
         if isinstance(forms, str):
             raise TypeError("one string is not a list")
-        listed = [composed(form) if isinstance(form, str) else _listed(form) for form in forms]
-        # The few distinct segments are much quicker to check than all of them.
-        segments = set().union(*[form for form in listed if not isinstance(form, str)])
-        names = {segment: _segment_name(segment) for segment in segments}
+        given = list(forms)
+        if set(map(type, given)) == {str}:
+            checked = _from_strings(cast("list[str]", given))
+        else:
+            checked = _from_any(given)
     except TypeError as error:
         raise InputError(
             f"forms must be a list of strings, or of lists of strings or whole numbers: {error}."
         ) from None
-    if any(name != segment for segment, name in names.items()):
-        listed = [
-            form if isinstance(form, str) else tuple(map(names.__getitem__, form))
-            for form in listed
-        ]
-    checked = divide_if_segmented(listed)
-    text = "".join(form for form in checked if isinstance(form, str))
-    if not text.isascii() and not all(map(is_one_letter, set(text))):
-        checked = [letters(form) if isinstance(form, str) else form for form in checked]
     if len(longest := max(checked, key=len, default="")) > MOST_SEGMENTS:
         raise InputError(
             f"The form {sample([spelled(longest)])} has {len(longest):,} segments. "
             f"The limit is {MOST_SEGMENTS:,}."
         )
     return tuple(checked)
+
+
+def _from_strings(forms: list[str]) -> Sequence[Form]:
+    """Most lists need nothing done, which their few distinct characters show."""
+    characters = set("".join(forms))
+    if " " not in characters and all(map(is_one_letter, characters)):
+        return list(map(composed, forms))
+    return _from_any(forms)
+
+
+def _from_any(forms: Sequence[GivenForm]) -> Sequence[Form]:
+    listed = [composed(form) if isinstance(form, str) else _listed(form) for form in forms]
+    # The few distinct segments are much quicker to check than all of them.
+    segments = set().union(*[form for form in listed if not isinstance(form, str)])
+    names = {segment: _segment_name(segment) for segment in segments}
+    if any(name != segment for segment, name in names.items()):
+        listed = [
+            form if isinstance(form, str) else tuple(map(names.__getitem__, form))
+            for form in listed
+        ]
+    divided = divide_if_segmented(listed)
+    return [letters(form) if isinstance(form, str) else form for form in divided]
 
 
 def _listed(form: Iterable[Any]) -> tuple[Any, ...]:

@@ -1,5 +1,6 @@
 """Permutation tests on plain arrays."""
 
+from ._anosim import AnosimResult, anosim
 from ._bootstrap import bootstrap_interval as bootstrap_interval
 from ._discoveries import (
     check_level as check_level,
@@ -17,7 +18,10 @@ from ._engine import (
 )
 from ._mantel import MantelResult, correlation_test as correlation_test, mantel
 from ._pairs import condensed as condensed, edit_counts as edit_counts
+from ._permanova import PermanovaResult, permanova
 from ._permutation import check_test as check_test, pvalue as pvalue, qvalues
+from ._read import read_item_labels as read_item_labels, read_matrix
+from ._sample import LEAST_SAMPLED_PAIRS as LEAST_SAMPLED_PAIRS
 from ._sign_flip import SignFlipResult, doubled_upper_tail as doubled_upper_tail, sign_flip
 from ._sources import (
     Forms as Forms,
@@ -29,15 +33,22 @@ from ._sources import (
     Subsets as Subsets,
     WeightedForms as WeightedForms,
 )
+from ._stack import MantelStackResult
 from ._subsets import SubsetMeansResult, random_sums as random_sums, subset_means
 
 # The names for users. The others serve the rest of the package.
 __all__ = [
+    "AnosimResult",
     "MantelResult",
+    "MantelStackResult",
+    "PermanovaResult",
     "SignFlipResult",
     "SubsetMeansResult",
+    "anosim",
     "mantel",
+    "permanova",
     "qvalues",
+    "read_matrix",
     "sign_flip",
     "subset_means",
 ]

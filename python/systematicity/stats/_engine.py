@@ -1,5 +1,6 @@
 """The one door to the permutation engine, which every test of distances goes through."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,12 @@ from .._options import Method
 from .._resources import Resources
 from .._types import Floats
 from ._jackknife import Jackknife
+from ._permutation import TIE_TOLERANCE
+from ._sample import PairSample
 from ._sources import Shuffling, Source, Strata, Subsets
+
+#: The rounding of float32's transforms, as a share of the largest score.
+FLOAT32_ROUNDING = 4e-7
 
 
 class ConstantDistancesError(InputError):
@@ -27,7 +33,7 @@ class ConstantDistancesError(InputError):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Permuted:
-    """One source's products with k fixed ones, over all pairs of `n` items.
+    """One source's products with k fixed ones, over all pairs of `n` items or a sample of them.
 
     Each source's distances, or their ranks, are scaled to sum 0 and sum of squares 1. So a sum of
     products is a correlation, and the moments turn it back.
@@ -35,7 +41,7 @@ class Permuted:
 
     #: By [arrangement, fixed source]. The observed arrangement is first.
     correlations: Floats
-    #: The fixed sources' correlations with each other, k by k.
+    #: The fixed sources' correlations with each other, k by k, unless they were declined.
     fixed_correlations: Floats
     #: Each source's mean, and the root of its summed squared deviations. The moving one is first.
     means: Floats
@@ -45,11 +51,10 @@ class Permuted:
     #: On request, each item's sums for the moving source and the first fixed one.
     jackknife: Jackknife | None
     n: int
+    pairs: int
+    #: The `scale` under which `pvalue` ties the correlations that differ only by rounding.
+    scale: float
     shuffling: Shuffling
-
-    @property
-    def pairs(self) -> int:
-        return self.n * (self.n - 1) // 2
 
     @property
     def sums(self) -> Floats:
@@ -66,6 +71,7 @@ def permute(
     shuffling: Shuffling,
     resources: Resources,
     jackknife: bool = False,
+    among_fixed: bool = True,
 ) -> Permuted:
     """Shuffles the items of `moving`, and scores each arrangement against every fixed source."""
     if shuffling.strata_count == moving.items:
@@ -74,17 +80,28 @@ def permute(
         )
     sources = [moving, *fixed]
     with _naming_constant(sources):
-        scores, fixed_scores, moments, exact, item_sums = _core.permute(
-            sources, _uses_ranks(method), shuffling, jackknife, resources
+        scores, fixed_scores, moments, exact, is_rounded, sums = _core.permute(
+            sources, _uses_ranks(method), shuffling, jackknife, among_fixed, resources
         )
+    pairs, sample = math.comb(moving.items, 2), None
+    if sums is not None and len(sums[2]):
+        sample = PairSample.of(sums[2])
+        if not (sample.norms > 1e-6 * sample.norms.max()).all():
+            raise ConstantDistancesError(f"sampled {sources[int(sample.norms.argmin())].name}")
+        pairs, scores = sample.pairs, sample.correlations(scores)
+    scale = 1.0
+    if is_rounded:
+        scale = (float(abs(scores).max()) + pairs**-0.5) * FLOAT32_ROUNDING / TIE_TOLERANCE
     return Permuted(
         correlations=scores.reshape(-1, len(fixed)),
-        fixed_correlations=fixed_scores.reshape(len(fixed), len(fixed)),
+        fixed_correlations=fixed_scores.reshape(2 * [math.isqrt(len(fixed_scores))]),
         means=moments[0::2],
         norms=moments[1::2],
         exact=exact,
-        jackknife=None if item_sums is None else Jackknife.of(item_sums),
+        jackknife=None if sums is None else Jackknife.of(sums[0], sums[1], sample),
         n=moving.items,
+        pairs=pairs,
+        scale=scale,
         shuffling=shuffling,
     )
 
@@ -94,7 +111,8 @@ def jackknife_of(
 ) -> Jackknife:
     """Each item's sums, with no permutation."""
     with _naming_constant([x, y]):
-        return Jackknife.of(_core.item_sums([x, y], _uses_ranks(method), strata, resources))
+        sums, totals, _ = _core.item_sums([x, y], _uses_ranks(method), strata, resources)
+    return Jackknife.of(sums, totals)
 
 
 def group_excesses(

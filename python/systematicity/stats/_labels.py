@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,8 +35,12 @@ def unwrapped(name: str, given: Any) -> Labelled:
     rows = list(map(str, getattr(given, "index", columns)))
     # Rows or columns that pandas merely numbered take the names of the others.
     numbered = list(map(str, range(len(rows))))
-    is_numbered = numbered in (rows, columns) and set(map(_plain, rows)) != set(
-        map(_plain, columns)
+    if all(
+        type(getattr(given, axis, None)).__name__ == "RangeIndex" for axis in ("index", "columns")
+    ):
+        return Labelled(values)
+    is_numbered = numbered in (rows, columns) and set(map(plain_label, rows)) != set(
+        map(plain_label, columns)
     )
     if rows == columns or is_numbered:
         return Labelled(values, columns if rows == numbered else rows)
@@ -47,7 +51,7 @@ def unwrapped(name: str, given: Any) -> Labelled:
 def places_of(wanted: Labels, labels: Labels, name: str, may_have_more: bool = False) -> Indices:
     """Where each wanted label stands in `labels`."""
     if not set(wanted) <= set(labels):
-        wanted, labels = list(map(_plain, wanted)), list(map(_plain, labels))
+        wanted, labels = list(map(plain_label, wanted)), list(map(plain_label, labels))
     counts = [*Counter(labels).items(), *Counter(wanted).items()]
     if repeated := [label for label, count in counts if count > 1]:
         raise InputError(f"Cannot align {name}, because these labels repeat: {sample(repeated)}.")
@@ -55,13 +59,13 @@ def places_of(wanted: Labels, labels: Labels, name: str, may_have_more: bool = F
     if missing or (extra and not may_have_more):
         raise InputError(
             f"The labels of {name} differ from the others. Missing: {sample(missing) or 'none'}. "
-            f"Extra: {sample(extra) or 'none'}."
+            f"Extra: {sample(extra) or 'none'}. common=True (--common) uses those in common."
         )
     places = {label: place for place, label in enumerate(labels)}
     return np.array([places[label] for label in wanted], np.intp)
 
 
-def _plain(label: str) -> str:
+def plain_label(label: str) -> str:
     """pandas reads the row 001 as 1, and leaves the column 001 as it is."""
     return label.lstrip("0") or "0" if label.isdecimal() else label
 
@@ -100,3 +104,25 @@ def _from_series(name: str, values: Reals, index: list[Any]) -> Labelled:
     if isinstance(index[0], str) and len({*firsts, *seconds}) > len(pairs):
         return Labelled(values)
     return from_pairs(name, firsts, seconds, values)
+
+
+def as_stack(given: Any, pairs: int | None = None) -> dict[Any, Any] | None:
+    """Several matrices by their keys or places, or None for one. With a number of `pairs`, the rows
+    of an array may be condensed matrices."""
+    if isinstance(given, Mapping):
+        return dict(given)
+    if isinstance(given, np.ndarray):
+        is_condensed = given.ndim == 2 and len(given) != given.shape[1] == pairs
+        return dict(enumerate(given)) if given.ndim == 3 or is_condensed else None
+    if not isinstance(given, list | tuple) or not given:
+        return None
+    first = given[0]
+    if hasattr(first, "condensed_form") or hasattr(first, "iloc"):
+        return dict(enumerate(given))
+    # The rows of a square are as many as they are long.
+    is_list = isinstance(first, list | tuple | np.ndarray) and len(first) > 0
+    if is_list and (
+        np.ndim(first[0]) == 1 or (len(first) != len(given) and pairs in (None, len(first)))
+    ):
+        return dict(enumerate(given))
+    return None

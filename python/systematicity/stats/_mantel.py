@@ -1,10 +1,10 @@
 """The Mantel test, on any sources of distances."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .._errors import InputError
@@ -13,11 +13,12 @@ from .._resources import choose_seed, use_resources
 from .._result import Summary, number
 from .._types import Floats, Progress
 from ._engine import Permuted, permute
+from ._labels import as_stack, unwrapped
 from ._matrices import aligned
+from ._partial import partial_correlations
 from ._permutation import PermutationResult, check_test, permutation_fields
 from ._sources import Shuffling
-
-COLLINEAR = 1e-10
+from ._stack import MantelStackResult, stack_tests
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -28,7 +29,7 @@ class MantelResult(PermutationResult):
         statistic: The correlation between the distances.
         method: "pearson" or "spearman".
         pairs: The number of pairs of items.
-        partial: Whether a control's distances were partialled out.
+        partial: Whether any control's distances were partialled out.
         strata: The number of strata. With several, tails are taken about the null's mean.
         null_mean: The mean correlation under the null, which is what strata explain.
         excess: The correlation less `null_mean`.
@@ -59,36 +60,39 @@ class MantelResult(PermutationResult):
 
 
 def mantel(
-    x: ArrayLike,
+    x: ArrayLike | Mapping[Any, ArrayLike],
     y: ArrayLike,
     *,
     method: Method = "pearson",
     permutations: int = 9999,
     alternative: Alternative = "greater",
     strata: Iterable[Any] | None = None,
-    control: ArrayLike | None = None,
+    control: ArrayLike | Mapping[Any, ArrayLike] | None = None,
+    common: bool = False,
     seed: int | None = None,
     threads: int | None = None,
     progress: Progress = False,
-) -> MantelResult:
+) -> MantelResult | MantelStackResult:
     """Test the correlation between two distance matrices, by permuting the items of `x`.
 
     Args:
         x: A square or condensed array, a DataFrame, a Series indexed by pairs, or scikit-bio's
-            DistanceMatrix. One triangle of a square is enough.
-        y: The same. Labelled inputs are aligned by label.
+            DistanceMatrix. One triangle of a square is enough. A list, dict or 3-D array of
+            them is a stack, and each is tested against `y`.
+        y: One such matrix. Labelled inputs are aligned by label.
         method: "pearson" or "spearman".
         permutations: The size of the null distribution. With no more arrangements, all are used.
         alternative: "greater", "less" or "two-sided".
         strata: A label for each item. Items trade places only within their stratum.
-        control: A third matrix, for a partial Mantel test.
+        control: A third matrix, or a list of several, for a partial Mantel test.
+        common: Use only the items that every labelled input has.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
         progress: True for a bar, or a function that takes the share done.
 
     Returns:
         The correlation as `statistic`, with its `pvalue` and `z`. With strata, the effect is
-        `excess`.
+        `excess`. A stack gives a result whose `table` has these for each matrix.
 
     Example:
         >>> import systematicity as sy
@@ -100,23 +104,39 @@ def mantel(
         Mantel (1967), "The detection of disease clustering and a generalized regression
         approach".
     """
-    inputs = {"x": x, "y": y} | ({} if control is None else {"control": control})
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
+    other = unwrapped("y", y).values
+    stack = as_stack(x, math.comb(len(other), 2) if other.ndim == 2 else other.size)
+    controls = {} if control is None else _named("control", control, as_stack(control))
+    moving = _named("x", x, stack)
     with use_resources("Mantel test", threads, progress) as resources:
-        matrices, numbered = aligned(inputs, strata, resources.part(0, 0))
-        moving, *fixed = matrices.values()
-        permuted = permute(
-            moving, fixed, method, Shuffling(permutations, seed, numbered), resources
+        classes = {} if strata is None else {"strata": strata}
+        matrices, numbered = aligned(
+            moving | {"y": y} | controls, classes, common, resources.part(0, 0)
         )
-    if control is None:
+        shuffling = Shuffling(permutations, seed, numbered.get("strata"))
+        fixed = [matrices[name] for name in ("y", *controls)]
+        if stack is not None:
+            each = {key: matrices[name] for key, name in zip(stack, moving, strict=True)}
+            return stack_tests(each, fixed, method, alternative, shuffling, resources)
+        permuted = permute(matrices["x"], fixed, method, shuffling, resources)
+    if not controls:
         return correlation_test(permuted, method, alternative)
-    scores, scale = _partial(permuted)
+    scores, scale = partial_correlations(permuted)
     return replace(_test(permuted, scores, scale, method, alternative), partial=True)
+
+
+def _named(name: str, given: Any, stack: dict[Any, Any] | None) -> dict[str, Any]:
+    if stack is None:
+        return {name: given}
+    if not stack:
+        raise InputError(f"{name} holds no matrix.")
+    return {f"{name}[{key!r}]": matrix for key, matrix in stack.items()}
 
 
 def correlation_test(permuted: Permuted, method: Method, alternative: Alternative) -> MantelResult:
     """The plain Mantel test, against the first fixed source."""
-    return _test(permuted, permuted.correlations[:, 0], 1.0, method, alternative)
+    return _test(permuted, permuted.correlations[:, 0], permuted.scale, method, alternative)
 
 
 def _test(
@@ -125,7 +145,9 @@ def _test(
     scores = scores.clip(-1.0, 1.0)
     strata = permuted.shuffling.strata_count
     # The observed score is in this mean, so that it is no different from the others.
-    center = float(scores.mean()) if strata > 1 else 0.0
+    center = (
+        float(scores.mean()) if strata > 1 or permuted.pairs < math.comb(permuted.n, 2) else 0.0
+    )
     fields = permutation_fields(scores, permuted.exact, alternative, scale, center)
     null_mean = float(fields["null_distribution"].mean())
     return MantelResult(
@@ -139,15 +161,3 @@ def _test(
         null_mean=null_mean,
         excess=fields["statistic"] - null_mean,
     )
-
-
-def _partial(permuted: Permuted) -> tuple[Floats, float]:
-    """The partial correlations, and the factor by which they magnify rounding."""
-    xy, xz = permuted.correlations.T
-    yz = float(permuted.fixed_correlations[0, 1])
-    free_x, free_y = 1 - xz**2, 1 - yz**2
-    if min(free_x[0], free_y) < COLLINEAR:
-        name = "x" if free_x[0] < free_y else "y"
-        raise InputError(f"control is collinear with {name}, so it leaves nothing to test.")
-    sizes = np.sqrt(np.where(free_x < COLLINEAR, np.inf, free_x) * free_y)
-    return (xy - xz * yz) / sizes, float(1 / sizes[0])

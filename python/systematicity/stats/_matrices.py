@@ -1,7 +1,8 @@
 """Checks users' distance matrices, and aligns them by label."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from .._arrays import number_labels
 from .._errors import InputError
 from .._resources import Resources
 from .._types import Indices, Reals
-from ._labels import Labelled, Labels, places_of, unwrapped
+from ._labels import Labelled, Labels, places_of, plain_label, unwrapped
 from ._sources import Matrix
 
 #: By float size: the asymmetry that rounding explains, as a share of the largest distance.
@@ -20,28 +21,46 @@ ROUNDING_ASYMMETRY = {4: 1e-5, 8: 1e-9}
 
 
 def aligned(
-    inputs: Mapping[str, Any], strata: Iterable[Any] | None, resources: Resources
-) -> tuple[dict[str, Matrix], NDArray[np.uint32] | None]:
-    """Everything labelled is put in the order of the first labelled matrix."""
+    inputs: Mapping[str, Any], classes: Mapping[str, Any], common: bool, resources: Resources
+) -> tuple[dict[str, Matrix], dict[str, NDArray[np.uint32]]]:
+    """Everything labelled is put in the order of the first labelled matrix. `classes` are lists
+    with a label for each item, which come back numbered."""
     held = {name: unwrapped(name, given) for name, given in inputs.items()}
-    reference = _reference(held, strata is not None and not hasattr(strata, "keys"))
+    has_positions = not all(hasattr(labels, "keys") for labels in classes.values())
+    reference = _reference(held, has_positions)
     _check_series(inputs, held)
+    if common:
+        lists = [own.labels for own in held.values()]
+        lists += [
+            list(map(str, own.keys())) if hasattr(own, "keys") else None for own in classes.values()
+        ]
+        reference = _in_common(reference, lists)
     matrices = {}
     for name, own in held.items():
-        matrices[name] = _checked(name, own.values, own.labels, resources)
+        matrices[name] = checked(name, own.values, own.labels, resources)
         if own.labels and reference and own.labels != reference:
-            order = places_of(reference, own.labels, name)
+            order = places_of(reference, own.labels, name, may_have_more=common)
             values = _square(matrices[name].values)[np.ix_(order, order)]
-            matrices[name] = Matrix(values, len(order), matrices[name].name)
+            matrices[name] = replace(matrices[name], values=values, items=len(order))
+    numbered = {name: _numbered(name, labels, reference) for name, labels in classes.items()}
     sizes = {name: matrix.items for name, matrix in matrices.items()}
-    numbered = None
-    if strata is not None:
-        numbered = _strata(strata, reference).astype(np.uint32)
-        sizes["strata"] = len(numbered)
+    sizes |= {name: len(labels) for name, labels in numbered.items()}
     if len(set(sizes.values())) > 1:
-        listed = " and ".join(f"{name} has {size:,}" for name, size in sizes.items())
+        firsts = {size: name for name, size in reversed(sizes.items())}
+        listed = " and ".join(
+            f"{name} has {size:,}" for name, size in sizes.items() if firsts[size] == name
+        )
         raise InputError(f"All inputs must cover the same items, but {listed}.")
-    return matrices, numbered
+    return matrices, {name: labels.astype(np.uint32) for name, labels in numbered.items()}
+
+
+def _in_common(reference: Labels | None, lists: Sequence[Labels | None]) -> Labels:
+    if reference is None or None in lists:
+        raise InputError("common needs every input to have labels.")
+    shared = set.intersection(*(set(map(plain_label, labels or ())) for labels in lists))
+    if len(shared) < 3:
+        raise InputError(f"The inputs have {len(shared)} items in common, and a test needs 3.")
+    return [label for label in reference if plain_label(label) in shared]
 
 
 def _reference(held: Mapping[str, Labelled], has_positions: bool) -> Labels | None:
@@ -74,24 +93,32 @@ def _square(values: Reals) -> Reals:
     return values if values.ndim == 2 else squareform(values)
 
 
-def _strata(strata: Any, reference: Labels | None) -> Indices:
+def _numbered(name: str, classes: Any, reference: Labels | None) -> Indices:
     try:
-        if isinstance(strata, str) or getattr(strata, "ndim", 1) != 1:
+        if isinstance(classes, str) or getattr(classes, "ndim", 1) != 1:
             raise TypeError("it is not a flat list")
-        values = [strata[key] for key in strata] if isinstance(strata, Mapping) else strata
+        values = list(classes.values() if isinstance(classes, Mapping) else classes)
+        if reference is not None and hasattr(classes, "keys"):
+            values = [values[place] for place in _places(name, classes.keys(), reference)]
         numbered = number_labels(values)
     except TypeError as error:
-        raise InputError(f"strata must give one label for each item: {error}.") from None
-    if reference is None or not hasattr(strata, "keys"):
-        return numbered
-    labels = list(map(str, strata.keys()))
+        raise InputError(f"{name} must give one label for each item: {error}.") from None
+    # Items with no stratum form one together, but that would be no group.
+    for place, value in enumerate(values if name == "groups" else ()):
+        if value is None or type(value).__name__ == "NAType" or value != value or value == "":
+            raise InputError(f"Item {reference[place] if reference else place!r} has no group.")
+    return numbered
+
+
+def _places(name: str, keys: Iterable[Any], reference: Labels) -> Indices:
+    labels = list(map(str, keys))
     try:
-        return number_labels(numbered[places_of(reference, labels, "strata", may_have_more=True)])
+        return places_of(reference, labels, name, may_have_more=True)
     except InputError:
         # An index that pandas merely numbered is no set of labels.
         if labels != list(map(str, range(len(reference)))):
             raise
-        return numbered
+        return np.arange(len(labels))
 
 
 def _mended(square: Reals) -> Reals:
@@ -105,7 +132,7 @@ def _mended(square: Reals) -> Reals:
     return mended
 
 
-def _checked(name: str, values: Reals, labels: Labels | None, resources: Resources) -> Matrix:
+def checked(name: str, values: Reals, labels: Labels | None, resources: Resources) -> Matrix:
     items = len(values) if values.ndim == 2 else (1 + math.isqrt(1 + 8 * values.size)) // 2
     if values.shape not in ((items, items), (items * (items - 1) // 2,)) or items < 3:
         raise InputError(
@@ -132,4 +159,4 @@ def _checked(name: str, values: Reals, labels: Labels | None, resources: Resourc
     if asymmetry > ROUNDING_ASYMMETRY[values.itemsize] * largest:
         column = int(np.abs(values[row] - values[:, row]).argmax())
         raise InputError(f"{name} is not symmetric: {cell(row, column)}, but {cell(column, row)}.")
-    return Matrix(values, items, f"distances in {name}")
+    return Matrix(values, items, f"distances in {name}", is_symmetric=not asymmetry)

@@ -33,12 +33,21 @@ def pvalue(scores: Floats, alternative: Alternative, scale: float, center: float
 
     The observed arrangement counts itself, so p is never 0. `scale` bounds the size of a score.
     """
+    return float(pvalues(scores, alternative, scale, center))
+
+
+def pvalues(
+    scores: Floats, alternative: Alternative, scale: float, center: Floats | float
+) -> Floats:
+    """The same for each column of `scores`."""
     tolerance = TIE_TOLERANCE * scale
     if alternative == "two-sided":
         scores = np.abs(scores - center)
     if alternative == "less":
-        return int(np.count_nonzero(scores <= scores[0] + tolerance)) / len(scores)
-    return int(np.count_nonzero(scores >= scores[0] - tolerance)) / len(scores)
+        extreme = scores <= scores[0] + tolerance
+    else:
+        extreme = scores >= scores[0] - tolerance
+    return np.asarray(np.count_nonzero(extreme, axis=0 if scores.ndim > 1 else None) / len(scores))
 
 
 def qvalues(pvalues: ArrayLike) -> Floats:

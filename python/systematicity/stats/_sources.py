@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .._types import Indices, Reals
+from .._types import Floats, Indices, Reals
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,8 @@ class Meanings:
 
     vectors: Reals
     clip: bool
+    #: What is taken from every vector once it has unit length, to centre it.
+    mean: Floats | None = None
 
     @property
     def items(self) -> int:
@@ -60,10 +62,28 @@ class Matrix:
     values: Reals
     items: int
     name: str = "distances"
+    #: Whether each distance is squared as it is read.
+    squared: bool = False
+    #: Whether a square's two triangles are equal to the bit, so that either may be read.
+    is_symmetric: bool = False
+
+
+@dataclass(frozen=True)
+class SameGroup:
+    """A pair within a group has that group's weight, and any other has 0."""
+
+    name: ClassVar[str] = "groups"
+
+    labels: NDArray[np.uint32]
+    weights: Floats
+
+    @property
+    def items(self) -> int:
+        return len(self.labels)
 
 
 #: Each has a number of `items`, and a `name` for messages.
-Source = Forms | WeightedForms | Meanings | Matrix
+Source = Forms | WeightedForms | Meanings | Matrix | SameGroup
 #: Each item's stratum, numbered from 0 without gaps, or None where any item may take any place.
 Strata = NDArray[np.uint32] | None
 
@@ -85,6 +105,8 @@ class Shuffling:
     permutations: int
     seed: int
     strata: Strata = None
+    #: If there are more pairs than this, a random sample of them is scored.
+    max_pairs: int | None = None
 
     @property
     def strata_count(self) -> int:

@@ -1,5 +1,6 @@
 """Tables of text, from delimited files, workbooks and DataFrames, and their usual columns."""
 
+from ._grid import read_grid
 from ._names import (
     CONCEPT,
     GLOSS,
@@ -50,6 +51,7 @@ __all__ = [
     "mostly_numbers",
     "numeric_or_text",
     "open_table",
+    "read_grid",
     "read_table",
     "read_text",
     "why_not_numeric",

@@ -11,12 +11,14 @@ MOST_BYTES = 2**30
 LONGEST_LINE = 100_000
 
 
-def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
+def read_text(
+    path: Path, encoding: str | None = None, longest_line: int = LONGEST_LINE
+) -> tuple[str, str]:
     """The file's text, with every line ending in a plain line feed, and its encoding."""
     import chardet
 
     if (size := path.stat().st_size) > MOST_BYTES:
-        raise InputError(f"{path} has {size:,} bytes. The limit for a word list is {MOST_BYTES:,}.")
+        raise InputError(f"{path} has {size:,} bytes. The limit is {MOST_BYTES:,}.")
     with unpacked(path, MOST_BYTES) as (file, _):
         refuse_foreign(file.peek(4096), str(path))
         content = file.read()
@@ -30,9 +32,9 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
             f"{path}: {error}. Save it as UTF-8, or name its encoding (--encoding)."
         ) from None
     lengths = list(map(len, text.split("\n")))
-    if (longest := max(lengths)) > LONGEST_LINE:
+    if (longest := max(lengths)) > longest_line:
         raise InputError(
             f"{path}, line {lengths.index(longest) + 1} has {longest:,} characters. The limit is "
-            f"{LONGEST_LINE:,}."
+            f"{longest_line:,}."
         )
     return text, encoding

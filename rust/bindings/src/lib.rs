@@ -83,6 +83,7 @@ fn inspect_square(
 struct Shuffling<'py> {
     permutations: usize,
     strata: Strata<'py>,
+    max_pairs: Option<usize>,
     seed: u64,
 }
 
@@ -106,9 +107,20 @@ impl Subsets<'_> {
     }
 }
 
+/// Each item's sums, the sum of products and its null mean, and each sampled patch's sums.
+type ItemSums<'py> = (Floats<'py>, (f64, f64), Floats<'py>);
+
+fn item_sums_to_python(py: Python, sums: mantel::ItemSums) -> ItemSums {
+    (
+        sums.by_item.into_pyarray(py),
+        (sums.products, sums.null_mean),
+        sums.patches.concat().into_pyarray(py),
+    )
+}
+
 /// The correlations, those among the fixed sources, the moments, whether every arrangement was
-/// scored, and any item sums.
-type Permuted<'py> = (Floats<'py>, Floats<'py>, Floats<'py>, bool, Option<Floats<'py>>);
+/// scored, whether that was in float32, and any item sums.
+type Permuted<'py> = (Floats<'py>, Floats<'py>, Floats<'py>, bool, bool, Option<ItemSums<'py>>);
 
 #[pyfunction]
 fn permute<'py>(
@@ -117,21 +129,23 @@ fn permute<'py>(
     ranks: bool,
     shuffling: Shuffling,
     item_sums: bool,
+    among_fixed: bool,
     resources: Resources,
 ) -> PyResult<Permuted<'py>> {
-    let Shuffling { permutations, strata, seed } = shuffling;
+    let Shuffling { permutations, strata, max_pairs, seed } = shuffling;
     let strata = labels(&strata)?;
-    let settings = mantel::Settings { ranks, permutations, strata, seed, item_sums };
+    let settings =
+        mantel::Settings { ranks, permutations, strata, max_pairs, seed, item_sums, among_fixed };
     let scores = with_pairs(&sources, |pairs| {
         resources.run(py, |run| mantel::permute(pairs, &settings, run))
     })?;
-    let sums = scores.item_sums.map(|sums| sums.concat().into_pyarray(py));
     Ok((
         scores.correlations.into_pyarray(py),
         scores.fixed_correlations.into_pyarray(py),
         scores.moments.concat().into_pyarray(py),
         scores.exhaustive,
-        sums,
+        scores.rounded,
+        scores.item_sums.map(|sums| item_sums_to_python(py, sums)),
     ))
 }
 
@@ -142,12 +156,12 @@ fn item_sums<'py>(
     ranks: bool,
     strata: Strata,
     resources: Resources,
-) -> PyResult<Floats<'py>> {
+) -> PyResult<ItemSums<'py>> {
     let strata = labels(&strata)?;
     let sums = with_pairs(&sources, |pairs| {
         resources.run(py, |run| mantel::item_sums(pairs, ranks, strata, run))
     })?;
-    Ok(sums.concat().into_pyarray(py))
+    Ok(item_sums_to_python(py, sums))
 }
 
 #[pyfunction]
@@ -175,7 +189,7 @@ fn subset_sums<'py>(
     resources: Resources,
 ) -> PyResult<Floats<'py>> {
     let (width, rows) = (rows.as_array().ncols(), rows.as_slice()?);
-    let Shuffling { permutations, strata, seed } = shuffling;
+    let Shuffling { permutations, strata, seed, .. } = shuffling;
     let (strata, subsets) = (labels(&strata)?, subsets.slices()?);
     let sums = resources.run(py, |run| {
         resample::subset_sums(rows, width, strata, &subsets, permutations, seed, run)

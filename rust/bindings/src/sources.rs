@@ -3,7 +3,7 @@
 use numpy::{PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use systematicity_core::Error;
-use systematicity_core::pairs::{Cosine, Levenshtein, Matrix, Pairs, Weighted, Words};
+use systematicity_core::pairs::{Cosine, Groups, Levenshtein, Matrix, Pairs, Weighted, Words};
 
 use crate::running::to_python;
 
@@ -18,6 +18,12 @@ pub enum Source<'py> {
     Matrix {
         values: Reals<'py>,
         items: usize,
+        squared: bool,
+        is_symmetric: bool,
+    },
+    Groups {
+        labels: PyReadonlyArray1<'py, u32>,
+        weights: PyReadonlyArray1<'py, f64>,
     },
     Forms {
         symbols: PyReadonlyArray1<'py, u32>,
@@ -28,6 +34,7 @@ pub enum Source<'py> {
     Meanings {
         vectors: Reals<'py>,
         width: usize,
+        mean: Option<PyReadonlyArray1<'py, f64>>,
         clip: bool,
     },
 }
@@ -57,21 +64,27 @@ impl Source<'_> {
         use Reals::{Double, Single};
         match self {
             Self::Weighted(forms) => Ok(Box::new(forms.weighted()?)),
-            Self::Matrix { values: Double(values), items } => {
-                boxed(Matrix::new(values.as_slice()?, *items))
-            }
-            Self::Matrix { values: Single(values), items } => {
-                boxed(Matrix::new(values.as_slice()?, *items))
+            Self::Matrix { values: Double(values), items, squared, is_symmetric } => boxed(
+                Matrix::new(values.as_slice()?, *items)
+                    .map(|own| own.with(*squared, *is_symmetric)),
+            ),
+            Self::Matrix { values: Single(values), items, squared, is_symmetric } => boxed(
+                Matrix::new(values.as_slice()?, *items)
+                    .map(|own| own.with(*squared, *is_symmetric)),
+            ),
+            Self::Groups { labels, weights } => {
+                boxed(Groups::new(labels.as_slice()?, weights.as_slice()?))
             }
             Self::Forms { symbols, offsets, normalized } => {
                 let words = Words::new(symbols.as_slice()?, offsets.as_slice()?);
                 boxed(words.map(|words| Levenshtein { words, normalized: *normalized }))
             }
-            Self::Meanings { vectors: Double(vectors), width, clip } => {
-                boxed(Cosine::new(vectors.as_slice()?, *width, *clip))
-            }
-            Self::Meanings { vectors: Single(vectors), width, clip } => {
-                boxed(Cosine::new(vectors.as_slice()?, *width, *clip))
+            Self::Meanings { vectors, width, mean, clip } => {
+                let mean = mean.as_ref().map(|mean| mean.as_slice()).transpose()?;
+                match vectors {
+                    Double(vectors) => boxed(Cosine::new(vectors.as_slice()?, *width, mean, *clip)),
+                    Single(vectors) => boxed(Cosine::new(vectors.as_slice()?, *width, mean, *clip)),
+                }
             }
         }
     }

@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 
 use crate::error::require;
-use crate::pairs::{BLOCK, Pairs, Strip, Triangle, row_start};
+use crate::pairs::{BLOCK, Pairs, Strip, Walk, row_start};
 use crate::simd::whole;
 use crate::{Result, Run};
 
@@ -33,27 +33,16 @@ impl Stored for u8 {
     }
 }
 
-pub fn fill<T: Stored>(pairs: &dyn Pairs, out: &mut [T], run: &Run) -> Result<()> {
-    fill_mapped(&Triangle::new(pairs, true, run.level), pairs.items(), out, run, |_| {})
-}
-
-/// As [`fill`], with each run of distances first changed by `map`.
-pub(crate) fn fill_mapped<T: Stored>(
-    triangle: &Triangle,
-    items: usize,
-    mut out: &mut [T],
-    run: &Run,
-    map: impl Fn(&mut [f64]) + Sync,
-) -> Result<()> {
-    require(out.len() == triangle.pairs(), "The output has the wrong size.")?;
+pub fn fill<T: Stored>(pairs: &dyn Pairs, mut out: &mut [T], run: &Run) -> Result<()> {
+    let (walk, items) = (Walk::whole(pairs, true, run.level), pairs.items());
+    require(out.len() == walk.pairs(), "The output has the wrong size.")?;
     let start = |block: usize| row_start(items, (block * BLOCK).min(items - 1));
-    let parts = triangle.row_blocks().map(|block| {
+    let parts = walk.cover.row_blocks().map(|block| {
         let part = out.split_off_mut(..start(block + 1) - start(block));
         (block, part.unwrap_or_default())
     });
-    run.for_each(parts, triangle.pairs(), Strip::default, |strip, (block, part)| {
-        triangle.visit(block, strip, |i, j, values| {
-            map(values);
+    run.for_each(parts, walk.pairs(), Strip::default, |strip, (block, part)| {
+        walk.visit(block, strip, |i, j, values| {
             let target = &mut part[row_start(items, i) + j - i - 1 - start(block)..];
             dispatch!(run.level, _ => store(values, target));
         });

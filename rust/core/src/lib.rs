@@ -5,6 +5,7 @@ pub mod condensed;
 mod error;
 pub mod mantel;
 pub mod pairs;
+mod products;
 mod random;
 pub mod resample;
 mod run;

@@ -14,8 +14,16 @@ from ..._errors import InputError, check_choice, refuse_together
 from ..._options import Distance, MantelProtocol, Within
 from ..._resources import Resources
 from ..._result import Summary
-from ..._types import Indices, Reals
-from ...lexicon import Design, FromDesign, Lexicon, Origin, centred, require_vectors, require_words
+from ..._types import Floats, Indices, Reals
+from ...lexicon import (
+    Design,
+    FromDesign,
+    Lexicon,
+    Origin,
+    mean_direction,
+    require_vectors,
+    require_words,
+)
 from ...phonology import EditCosts, Encoded, Metric, check_longest, encode
 from ...stats import ConstantDistancesError, Meanings, Source
 
@@ -52,8 +60,9 @@ class Comparison:
     encoded: Encoded
     metric: Metric
     vectors: Reals
+    #: The mean direction that centring takes away, if the vectors are centred.
+    mean: Floats | None
     clip: bool
-    center: bool
     origin: Origin
 
     @classmethod
@@ -84,9 +93,9 @@ class Comparison:
             encoded=encoded,
             metric=metric,
             origin=design.check_shuffles().noting(notes),
-            vectors=centred(vectors) if center else vectors,
+            vectors=vectors,
+            mean=mean_direction(vectors) if center else None,
             clip=bool(clip),
-            center=bool(center),
         )
 
     @property
@@ -96,7 +105,7 @@ class Comparison:
             "distance": self.metric.name,
             "costs": self.metric.costs,
             "clip": self.clip,
-            "center": self.center,
+            "center": self.mean is not None,
             "origin": self.origin,
         }
 
@@ -105,7 +114,7 @@ class Comparison:
         forms, vectors = self.encoded, self.vectors
         if rows is not None:
             forms, vectors = encode([self.design.words.forms[row] for row in rows]), vectors[rows]
-        return self.metric.source(forms), Meanings(vectors, self.clip)
+        return self.metric.source(forms), Meanings(vectors, self.clip, self.mean)
 
     @contextmanager
     def explaining_clip(self) -> Iterator[None]:

@@ -1,15 +1,29 @@
 """Do words that sound alike mean alike? Kutuzov's (2017) Mantel test, with controls."""
 
+import math
+import warnings
 from dataclasses import dataclass, replace
 
+from ..._errors import check_count
 from ..._options import Alternative, Distance, MantelProtocol, Method, Within
-from ..._resources import choose_seed, use_resources
+from ..._resources import Resources, choose_seed, use_resources
 from ..._result import Summary, number, with_interval
 from ..._types import Progress
 from ...lexicon import Lexicon
 from ...phonology import EditCosts
-from ...stats import MantelResult, Shuffling, check_test, correlation_test, permute
+from ...stats import (
+    LEAST_SAMPLED_PAIRS,
+    MantelResult,
+    Shuffling,
+    check_test,
+    correlation_test,
+    permute,
+)
 from ._comparison import Comparison, FromComparison, design_under, learning_share
+
+#: Roughly one core's seconds on a pair: for each dimension, and for 10,000 permutations.
+SECONDS_A_DIMENSION, SECONDS_A_PASS = 6e-11, 1e-8
+LONG_SECONDS = 600
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -21,6 +35,8 @@ class LexiconMantelResult(MantelResult, FromComparison):
         excess_interval: A 95% jackknife interval for it, with words as the sample.
         interval: The same for the correlation, `statistic`.
         n: The number of words that counted.
+        pairs: The number of pairs that were scored.
+        sampling_error: If those are a sample, the standard error of `statistic` from that, else 0.
         protocol: "default" or "paper".
     """
 
@@ -28,6 +44,7 @@ class LexiconMantelResult(MantelResult, FromComparison):
 
     excess_interval: tuple[float, float]
     interval: tuple[float, float]
+    sampling_error: float
     protocol: MantelProtocol
 
     def headline(self) -> Summary:
@@ -44,6 +61,12 @@ class LexiconMantelResult(MantelResult, FromComparison):
             self.size_summary(),
             *self.comparison_summary(),
         ]
+
+    def size_summary(self) -> tuple[str, str]:
+        if self.pairs == (every := math.comb(self.n, 2)):
+            return super().size_summary()
+        sample = f"{self.pairs:,} of {every:,} pairs, at random"
+        return "n", f"{self.n:,} ({sample}; standard error {number(self.sampling_error)})"
 
     def _explained(self) -> str:
         if self.strata == 1:
@@ -66,6 +89,7 @@ def mantel(
     distance: Distance | EditCosts = "levenshtein",
     clip: bool = True,
     permutations: int = 9999,
+    max_pairs: int | None = None,
     alternative: Alternative = "greater",
     seed: int | None = None,
     threads: int | None = None,
@@ -86,6 +110,8 @@ def mantel(
             half of the words and tested on the rest; or your own `EditCosts`.
         clip: Whether negative cosines count as zero.
         permutations: The size of the null distribution.
+        max_pairs: Score a random sample of up to this many pairs. The p-value stays exact, and the
+            intervals include the sampling. By default, all pairs are scored.
         alternative: "greater", "less" or "two-sided".
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
@@ -106,12 +132,16 @@ def mantel(
         detection of disease clustering and a generalized regression approach".
     """
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
+    if max_pairs is not None:
+        max_pairs = check_count("max_pairs", _whole(max_pairs), LEAST_SAMPLED_PAIRS, 2**62)
     design, share = design_under(protocol, lexicon, within, bands, unit), learning_share(distance)
     center = center and protocol != "paper"
     with use_resources("Mantel test", threads, progress) as resources:
         comparison = Comparison.plan(design, distance, clip, center, seed, resources.part(0, share))
         forms, meanings = comparison.sources()
-        shuffling = Shuffling(permutations, seed, comparison.design.strata)
+        shuffling = Shuffling(permutations, seed, comparison.design.strata, max_pairs)
+        if max_pairs is None:
+            _warn_if_long(comparison, shuffling, resources)
         with comparison.explaining_clip():
             # The forms move, since they are cheaper to lay out afresh.
             permuted = permute(
@@ -121,10 +151,31 @@ def mantel(
     assert jackknife is not None
     interval = jackknife.interval(ranks=method == "spearman")
     null_mean = jackknife.null_mean if result.strata > 1 else 0.0
+    statistic = min(max(jackknife.statistic, -1.0), 1.0) if permuted.scale > 1 else result.statistic
+    result = replace(result, statistic=statistic, null_mean=null_mean, excess=statistic - null_mean)
     return LexiconMantelResult(
-        **vars(replace(result, null_mean=null_mean, excess=result.statistic - null_mean)),
+        **vars(result),
         excess_interval=jackknife.excess_interval() if result.strata > 1 else interval,
         interval=interval,
+        sampling_error=jackknife.sampling_error,
         protocol=protocol,
         **comparison.settings,
     )
+
+
+def _whole(count: object) -> object:
+    """1e9 is a float."""
+    return int(count) if isinstance(count, float) and count.is_integer() else count
+
+
+def _warn_if_long(comparison: Comparison, shuffling: Shuffling, resources: Resources) -> None:
+    words, width = comparison.vectors.shape
+    passes = math.ceil(shuffling.permutations / 10_000) * (1 if shuffling.strata is None else 2)
+    pairs = math.comb(words, 2)
+    seconds = pairs * (width * SECONDS_A_DIMENSION + passes * SECONDS_A_PASS) / resources.workers
+    if seconds > LONG_SECONDS and pairs > 10**9:
+        warnings.warn(
+            f"Scoring all {pairs:,} pairs will take roughly {seconds / 60:,.0f} minutes. "
+            "max_pairs=1_000_000_000 (--max-pairs) scores a random sample, with an exact p-value.",
+            stacklevel=3,
+        )

@@ -1,71 +1,109 @@
-//! Cosine distances. The product is written out here because a library's rounding varies with a
-//! pair's place in the matrix, and ranks need every pass to see the same value.
+//! Cosine distances.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::{BLOCK, Pairs, TileMut, Tiles, Values};
+use super::grid::{CODES, TIED_CODES};
+use super::{BLOCK, Cell, Grid, Pairs, TileMut, Tiles, Values};
 use crate::Result;
 use crate::error::require;
-use crate::simd::{is_wide, sum};
+use crate::products::{HALF, Line, products};
+use crate::simd::sum;
 
 /// A float32 cosine this near zero may have the wrong sign, and so be clipped by mistake.
 const UNSURE_SIGN: f32 = 5e-7;
 
 pub struct Cosine<'a, V> {
     vectors: &'a [V],
-    width: usize,
-    /// For each vector, a power of two that keeps its products in range without rounding, and its
-    /// squared length after that.
-    sizes: Vec<(f64, f64)>,
+    /// What is taken from every vector once it has unit length, or zeros to leave them as they are.
+    mean: Vec<f64>,
+    sizes: Vec<Size>,
     /// The least cosine: 0 when clipped, else −1.
     floor: f64,
 }
 
+/// A vector is used as `value * scale - mean`, and then has this `squared` length.
+#[derive(Clone, Copy)]
+struct Size {
+    scale: f64,
+    squared: f64,
+}
+
 impl<'a, V: Copy + Into<f64> + Sync> Cosine<'a, V> {
-    pub fn new(vectors: &'a [V], width: usize, clip: bool) -> Result<Self> {
+    pub fn new(vectors: &'a [V], width: usize, mean: Option<&[f64]>, clip: bool) -> Result<Self> {
         require(width > 0 && vectors.len().is_multiple_of(width), "The vectors are ragged.")?;
+        require(mean.is_none_or(|mean| mean.len() == width), "The mean has the wrong size.")?;
+        let mut moved = vec![0.0; width];
+        let size = |vector: &[V]| {
+            let Size { scale, squared } = in_range(vector);
+            let Some(mean) = mean else { return Size { scale, squared } };
+            let scale = scale / squared.sqrt();
+            for ((slot, &value), mean) in moved.iter_mut().zip(vector).zip(mean) {
+                *slot = value.into() * scale - mean;
+            }
+            Size { scale, squared: sum(&moved, |value| value * value) }
+        };
         let sizes: Vec<_> = vectors.chunks(width).map(size).collect();
-        let usable = sizes.iter().all(|(_, squared)| squared.is_normal());
+        let usable = sizes.iter().all(|size| size.squared.is_normal());
         require(usable, "A vector is zero or not finite.")?;
-        Ok(Self { vectors, width, sizes, floor: if clip { 0.0 } else { -1.0 } })
+        let mean = mean.map_or_else(|| vec![0.0; width], <[f64]>::to_vec);
+        Ok(Self { vectors, mean, sizes, floor: if clip { 0.0 } else { -1.0 } })
     }
 
-    fn vector(&self, item: u32) -> &[V] {
-        &self.vectors[item as usize * self.width..][..self.width]
+    #[inline(always)]
+    fn vector(&self, item: u32) -> impl Iterator<Item = f64> {
+        let (width, scale) = (self.mean.len(), self.sizes[item as usize].scale);
+        let values = self.vectors[item as usize * width..][..width].iter().zip(&self.mean);
+        values.map(move |(&value, mean)| value.into() * scale - mean)
     }
 
-    /// For each block of `order`, one line of values a dimension.
+    /// `convert` gets each value, and the factor that would give its vector unit length.
+    #[inline(always)]
     fn pack<T: Copy + Default>(
         &self,
         order: &[u32],
-        factor: impl Fn((f64, f64)) -> f64,
-        convert: impl Fn(f64) -> T,
+        convert: impl Fn(f64, f64) -> T,
     ) -> Vec<Line<T>> {
-        let mut lines = Vec::with_capacity(order.len() / BLOCK * self.width);
-        for block in order.chunks(BLOCK) {
-            let start = lines.len();
-            lines.resize(start + self.width, Line([T::default(); BLOCK]));
-            // Four lanes at a time make one store of what would be four scattered ones.
-            for (quad, items) in block.as_chunks::<4>().0.iter().enumerate() {
-                let factors = items.map(|item| factor(self.sizes[item as usize]));
-                let vectors = items.map(|item| self.vector(item));
-                for (dimension, line) in (0..self.width).zip(&mut lines[start..]) {
-                    let values: [T; 4] = std::array::from_fn(|at| {
-                        convert(vectors[at][dimension].into() * factors[at])
-                    });
-                    line.0[4 * quad..][..4].copy_from_slice(&values);
-                }
+        let width = self.mean.len();
+        let mut lines = Vec::with_capacity(order.len() / HALF * width);
+        let mut rows = vec![T::default(); HALF * width];
+        for items in order.chunks(HALF) {
+            for (&item, row) in items.iter().zip(rows.chunks_mut(width)) {
+                let factor = self.sizes[item as usize].squared.sqrt().recip();
+                row.iter_mut()
+                    .zip(self.vector(item))
+                    .for_each(|(slot, v)| *slot = convert(v, factor));
+            }
+            let rows: [&[T]; HALF] = std::array::from_fn(|lane| &rows[lane * width..][..width]);
+            for dimension in 0..width {
+                let mut line = Line::default();
+                line.0.iter_mut().zip(&rows).for_each(|(slot, row)| *slot = row[dimension]);
+                lines.push(line);
             }
         }
         lines
     }
 
+    fn arranged<T>(
+        &self,
+        order: Vec<u32>,
+        level: Level,
+        convert: impl Fn(f64, f64) -> T,
+    ) -> Arranged<'_, V, T>
+    where
+        T: Copy + Default,
+    {
+        let lines = dispatch!(level, _ => self.pack(&order, convert));
+        Arranged { source: self, order, lines, level }
+    }
+
+    fn in_float32(&self, order: Vec<u32>, level: Level) -> Arranged<'_, V, f32> {
+        self.arranged(order, level, |value, factor| (value * factor) as f32)
+    }
+
     #[cold]
     fn precise_cosine(&self, a: u32, b: u32) -> f64 {
-        let [(scale_a, squared_a), (scale_b, squared_b)] = [a, b].map(|i| self.sizes[i as usize]);
-        let terms = self.vector(a).iter().zip(self.vector(b));
-        let dot = terms.map(|(&x, &y)| (x.into() * scale_a) * (y.into() * scale_b)).sum();
-        cosine(dot, squared_a * squared_b)
+        let dot = self.vector(a).zip(self.vector(b)).map(|(x, y)| x * y).sum();
+        cosine(dot, self.sizes[a as usize].squared * self.sizes[b as usize].squared)
     }
 
     #[inline(always)]
@@ -74,75 +112,21 @@ impl<'a, V: Copy + Into<f64> + Sync> Cosine<'a, V> {
     }
 }
 
-fn size<V: Copy + Into<f64>>(vector: &[V]) -> (f64, f64) {
-    let squared = |scale: f64| sum(vector, |value| (value.into() * scale).powi(2));
-    let unscaled = squared(1.0);
-    if (1e-100..1e100).contains(&unscaled) {
-        return (1.0, unscaled);
+/// The scale is a power of two, which keeps products in range without rounding.
+fn in_range<V: Copy + Into<f64>>(vector: &[V]) -> Size {
+    let scaled = |scale: f64| Size { scale, squared: sum(vector, |v| (v.into() * scale).powi(2)) };
+    let unscaled = scaled(1.0);
+    if (1e-100..1e100).contains(&unscaled.squared) {
+        return unscaled;
     }
     let exponent = vector.iter().map(|&value| value.into().to_bits() & 0x7FF << 52).max();
-    let scale = f64::from_bits(exponent.unwrap_or(0)).recip();
-    (scale, squared(scale))
+    scaled(f64::from_bits(exponent.unwrap_or(0)).recip())
 }
 
 /// Squaring first makes this one rounded division, so whole-number vectors keep their exact ties.
 #[inline(always)]
 fn cosine(dot: f64, squared_lengths: f64) -> f64 {
     (dot * dot / squared_lengths).sqrt().copysign(dot)
-}
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Line<T>([T; BLOCK]);
-
-/// All dot products of two packed blocks.
-#[inline(always)]
-fn products<S: Simd, V: SimdFloat<S>>(
-    simd: S,
-    lines: &[Line<V::Element>],
-    width: usize,
-    blocks: [usize; 2],
-    out: &mut [Line<V::Element>; BLOCK],
-) where
-    V::Element: From<u8>,
-{
-    let [rows, columns] = blocks.map(|block| &lines[block * width..][..width]);
-    if is_wide(simd) {
-        products_by_rows::<S, V, 8>(simd, rows, columns, out);
-    } else {
-        products_by_rows::<S, V, 4>(simd, rows, columns, out);
-    }
-}
-
-#[inline(always)]
-fn products_by_rows<S: Simd, V: SimdFloat<S>, const ROWS: usize>(
-    simd: S,
-    rows: &[Line<V::Element>],
-    columns: &[Line<V::Element>],
-    out: &mut [Line<V::Element>; BLOCK],
-) where
-    V::Element: From<u8>,
-{
-    for left in (0..BLOCK / (2 * V::LEN)).map(|step| step * 2 * V::LEN) {
-        let right = left + V::LEN;
-        for top in (0..BLOCK / ROWS).map(|step| step * ROWS) {
-            let mut sums = [[V::splat(simd, 0u8.into()); 2]; ROWS];
-            for (a, b) in rows.iter().zip(columns) {
-                let b = [
-                    V::from_slice(simd, &b.0[left..right]),
-                    V::from_slice(simd, &b.0[right..right + V::LEN]),
-                ];
-                for (sum, &a) in sums.iter_mut().zip(&a.0[top..top + ROWS]) {
-                    let a = V::splat(simd, a);
-                    *sum = [a.mul_add(b[0], sum[0]), a.mul_add(b[1], sum[1])];
-                }
-            }
-            for (line, sum) in out[top..].iter_mut().zip(sums) {
-                sum[0].store_slice(&mut line.0[left..right]);
-                sum[1].store_slice(&mut line.0[right..right + V::LEN]);
-            }
-        }
-    }
 }
 
 impl<V: Copy + Into<f64> + Sync> Pairs for Cosine<'_, V> {
@@ -155,74 +139,107 @@ impl<V: Copy + Into<f64> + Sync> Pairs for Cosine<'_, V> {
     }
 
     fn arrange<'a>(&'a self, order: Vec<u32>, precise: bool, level: Level) -> Box<dyn Tiles + 'a> {
-        let lines = if precise {
-            Packed::Double(self.pack(&order, |(scale, _)| scale, |value| value))
+        if precise {
+            Box::new(self.arranged(order, level, |value, _| value))
         } else {
-            Packed::Unit(self.pack(
-                &order,
-                |(scale, squared)| scale / squared.sqrt(),
-                |value| value as f32,
-            ))
-        };
-        Box::new(Arranged { source: self, order, lines, level })
+            Box::new(self.in_float32(order, level))
+        }
+    }
+
+    fn arrange_codes<'a>(
+        &'a self,
+        order: Vec<u32>,
+        _: Grid,
+        level: Level,
+    ) -> Box<dyn Tiles<u16> + 'a> {
+        Box::new(self.in_float32(order, level))
     }
 }
 
-enum Packed {
-    Unit(Vec<Line<f32>>),
-    Double(Vec<Line<f64>>),
-}
-
-struct Arranged<'a, V> {
+struct Arranged<'a, V, T> {
     source: &'a Cosine<'a, V>,
     order: Vec<u32>,
-    lines: Packed,
+    lines: Vec<Line<T>>,
     level: Level,
 }
 
-impl<V: Copy + Into<f64> + Sync> Arranged<'_, V> {
+impl<V, T> Arranged<'_, V, T> {
     #[inline(always)]
-    fn tile<S: Simd>(&self, simd: S, blocks: [usize; 2], mut out: TileMut) {
-        let source = self.source;
-        let [rows, columns] = blocks.map(|block| &self.order[block * BLOCK..][..BLOCK]);
-        match &self.lines {
-            Packed::Unit(lines) => {
-                let mut dots = [Line([0.0; BLOCK]); BLOCK];
-                products::<S, S::f32s>(simd, lines, source.width, blocks, &mut dots);
-                for (row, Line(dots)) in dots.iter().enumerate() {
-                    let target = out.row(row);
-                    let mut unsure = false;
-                    for (value, &dot) in target.iter_mut().zip(dots) {
-                        *value = source.distance(f64::from(dot));
-                        unsure |= (dot.abs() < UNSURE_SIGN) & (dot != 0.0);
-                    }
-                    if unsure {
-                        for lane in
-                            (0..BLOCK).filter(|&l| dots[l].abs() < UNSURE_SIGN && dots[l] != 0.0)
-                        {
-                            target[lane] =
-                                source.distance(source.precise_cosine(rows[row], columns[lane]));
-                        }
-                    }
+    fn block(&self, block: usize) -> (&[u32], &[Line<T>]) {
+        let lines = 2 * self.source.mean.len();
+        (&self.order[block * BLOCK..][..BLOCK], &self.lines[block * lines..][..lines])
+    }
+}
+
+impl<V: Copy + Into<f64> + Sync> Arranged<'_, V, f32> {
+    /// `cell` gets each cosine and its column.
+    #[inline(always)]
+    fn tile<S: Simd, C: Cell>(
+        &self,
+        simd: S,
+        blocks: [usize; 2],
+        mut out: TileMut<C>,
+        cell: impl Fn(f32, usize) -> C,
+    ) {
+        let [(rows, row_lines), (columns, column_lines)] = blocks.map(|block| self.block(block));
+        let mut dots = [[0.0; BLOCK]; BLOCK];
+        products::<S, S::f32s>(simd, row_lines, column_lines, &mut dots);
+        let is_unsure = |dot: f32| (dot.abs() < UNSURE_SIGN) & (dot != 0.0);
+        if dots.as_flattened().iter().fold(false, |any, &dot| any | is_unsure(dot)) {
+            for (at, dot) in dots.as_flattened_mut().iter_mut().enumerate() {
+                if is_unsure(*dot) {
+                    *dot = self.source.precise_cosine(rows[at / BLOCK], columns[at % BLOCK]) as f32;
                 }
             }
-            Packed::Double(lines) => {
-                let mut dots = [Line([0.0; BLOCK]); BLOCK];
-                products::<S, S::f64s>(simd, lines, source.width, blocks, &mut dots);
-                let squared: [f64; BLOCK] =
-                    std::array::from_fn(|lane| source.sizes[columns[lane] as usize].1);
-                for (row, Line(dots)) in dots.iter().enumerate() {
-                    let own = source.sizes[rows[row] as usize].1;
-                    for ((value, &dot), other) in out.row(row).iter_mut().zip(dots).zip(squared) {
-                        *value = source.distance(cosine(dot, own * other));
-                    }
-                }
+        }
+        for (row, dots) in dots.iter().enumerate() {
+            for (column, (slot, &dot)) in out.row(row).iter_mut().zip(dots).enumerate() {
+                *slot = cell(dot, column);
             }
         }
     }
 }
 
-impl<V: Copy + Into<f64> + Sync> Tiles for Arranged<'_, V> {
+impl<V: Copy + Into<f64> + Sync> Tiles for Arranged<'_, V, f32> {
+    fn fill(&self, row_block: usize, column_block: usize, out: TileMut) {
+        let distance = |cosine: f32, _| self.source.distance(cosine.into());
+        dispatch!(self.level, simd => self.tile(simd, [row_block, column_block], out, distance));
+    }
+}
+
+impl<V: Copy + Into<f64> + Sync> Tiles<u16> for Arranged<'_, V, f32> {
+    fn fill(&self, row_block: usize, column_block: usize, out: TileMut<u16>) {
+        let (top, floor) = ((CODES - TIED_CODES) as u32, self.source.floor as f32);
+        let per_unit = top as f32 / (1.0 - floor);
+        // Counted down from the floor, where float32 is finest. Adding 2²³ leaves a whole number in
+        // the low bits, and unlike a cast it vectorises.
+        let code = move |cosine: f32, column: usize| {
+            let steps = (((cosine - floor) * per_unit).ceil() + 8_388_608.0).to_bits() & 0x1_FFFF;
+            let tie = top + (column % TIED_CODES) as u32;
+            (if cosine > floor { top - steps.min(top) } else { tie }) as u16
+        };
+        dispatch!(self.level, simd => self.tile(simd, [row_block, column_block], out, code));
+    }
+}
+
+impl<V: Copy + Into<f64> + Sync> Arranged<'_, V, f64> {
+    #[inline(always)]
+    fn tile<S: Simd>(&self, simd: S, blocks: [usize; 2], mut out: TileMut) {
+        let [(rows, row_lines), (columns, column_lines)] = blocks.map(|block| self.block(block));
+        let (source, mut dots) = (self.source, [[0.0; BLOCK]; BLOCK]);
+        products::<S, S::f64s>(simd, row_lines, column_lines, &mut dots);
+        let squared = |item: u32| source.sizes[item as usize].squared;
+        let others: [f64; BLOCK] = std::array::from_fn(|lane| squared(columns[lane]));
+        for (row, dots) in dots.iter().enumerate() {
+            let own = squared(rows[row]);
+            for ((value, &dot), other) in out.row(row).iter_mut().zip(dots).zip(others) {
+                *value = source.distance(cosine(dot, own * other));
+            }
+        }
+    }
+}
+
+impl<V: Copy + Into<f64> + Sync> Tiles for Arranged<'_, V, f64> {
     fn fill(&self, row_block: usize, column_block: usize, out: TileMut) {
         dispatch!(self.level, simd => self.tile(simd, [row_block, column_block], out));
     }

@@ -1,5 +1,7 @@
 //! Checks a user's square matrix in one pass.
 
+use fearless_simd::dispatch;
+
 use super::BLOCK;
 use crate::error::require;
 use crate::{Result, Run};
@@ -20,32 +22,15 @@ pub fn inspect<V: Copy + Into<f64> + Sync>(
     run: &Run,
 ) -> Result<Inspection> {
     require(square.len() == items * items, "The matrix is not square.")?;
-    let of_rows = |(): &mut (), top: usize| {
-        let rows = top..items.min(top + BLOCK);
-        let (mut largest, mut gaps) = ([0.0; BLOCK], [0.0; BLOCK]);
-        for j in top..items {
-            let mirrored = &square[j * items..][rows.clone()];
-            for (((i, &below), gap), largest) in
-                rows.clone().zip(mirrored).zip(&mut gaps).zip(&mut largest)
-            {
-                let (above, below): (f64, f64) = (square[i * items + j].into(), below.into());
-                let difference = (above - below).abs();
-                // Written so that a NaN counts as infinite, and without a branch.
-                let difference =
-                    if difference < f64::INFINITY { difference } else { f64::INFINITY };
-                *gap = if difference > *gap { difference } else { *gap };
-                *largest = if above.abs() > *largest { above.abs() } else { *largest };
-            }
-        }
-        (top, largest, gaps)
-    };
+    let of_rows =
+        |(): &mut (), top: usize| (top, dispatch!(run.level, _ => rows_from(square, items, top)));
     let mut whole = Inspection::default();
     run.fold(
         (0..items).step_by(BLOCK),
         square.len() / 4,
         || (),
         of_rows,
-        |(top, largest, gaps)| {
+        |(top, (largest, gaps))| {
             whole.largest = largest.into_iter().fold(whole.largest, f64::max);
             for (row, gap) in (top..).zip(gaps) {
                 if gap > whole.asymmetry {
@@ -55,4 +40,34 @@ pub fn inspect<V: Copy + Into<f64> + Sync>(
         },
     )?;
     Ok(whole)
+}
+
+/// For each of a block's rows, its largest value from the diagonal on, and its largest asymmetry.
+#[inline(always)]
+fn rows_from<V: Copy + Into<f64>>(
+    square: &[V],
+    items: usize,
+    top: usize,
+) -> ([f64; BLOCK], [f64; BLOCK]) {
+    let height = BLOCK.min(items - top);
+    let (mut largest, mut gaps, mut above) = ([0.0; BLOCK], [0.0; BLOCK], [[0.0; BLOCK]; BLOCK]);
+    for left in (top..items).step_by(BLOCK) {
+        let width = BLOCK.min(items - left);
+        for row in 0..height {
+            let values = &square[(top + row) * items + left..][..width];
+            above.iter_mut().zip(values).for_each(|(column, &value)| column[row] = value.into());
+        }
+        for (column, above) in (left..left + width).zip(&above) {
+            let pairs = above.iter().zip(&square[column * items + top..][..height]);
+            for ((&above, &below), (gap, largest)) in pairs.zip(gaps.iter_mut().zip(&mut largest)) {
+                // Written so that a NaN counts as infinite, and without a branch.
+                let difference = (above - below.into()).abs();
+                let difference =
+                    if difference < f64::INFINITY { difference } else { f64::INFINITY };
+                *gap = if difference > *gap { difference } else { *gap };
+                *largest = if above.abs() > *largest { above.abs() } else { *largest };
+            }
+        }
+    }
+    (largest, gaps)
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
-use super::{BLOCK, Pairs, TileMut, Tiles, Values, Words};
+use super::{BLOCK, Cell, Grid, OnGrid, Pairs, TileMut, Tiles, Values, Words};
 use crate::simd::is_wide;
 
 /// Segments of a column word that one lane holds. Longer words take several passes.
@@ -53,6 +53,20 @@ impl Pairs for Levenshtein<'_> {
 
     fn arrange<'a>(&'a self, order: Vec<u32>, _: bool, level: Level) -> Box<dyn Tiles + 'a> {
         Box::new(Arranged::new(self, &order, level))
+    }
+
+    fn arrange_codes<'a>(
+        &'a self,
+        order: Vec<u32>,
+        grid: Grid,
+        level: Level,
+    ) -> Box<dyn Tiles<u16> + 'a> {
+        let edits = Box::new(Arranged::new(self, &order, level));
+        if self.normalized {
+            Box::new(OnGrid { distances: edits, per_unit: grid.per_unit })
+        } else {
+            edits
+        }
     }
 }
 
@@ -120,12 +134,12 @@ impl<'a> Arranged<'a> {
 
     /// `ROWS` words advance together, which hides the latency of each one's chain of steps.
     #[inline(always)]
-    fn tile<S: Simd, const ROWS: usize>(
+    fn tile<S: Simd, C: Cell + From<u16>, const ROWS: usize>(
         &self,
         simd: S,
         rows: &Block,
         columns: &Block,
-        mut out: TileMut,
+        out: &mut TileMut<C>,
     ) {
         let Scratch { matches, carries } = &mut out.scratch.unit;
         if matches.len() < self.source.words.alphabet {
@@ -180,27 +194,44 @@ impl<'a> Arranged<'a> {
             symbols.iter().for_each(|&symbol| matches[symbol as usize] = Lanes::default());
         }
         for (row, (&change, &length)) in changes.iter().zip(&rows.lengths.0).enumerate() {
-            let target = out.row(row);
-            for (value, edits) in target.iter_mut().zip((change + length).to_array()) {
-                *value = f64::from(edits);
-            }
-            if self.source.normalized {
-                for (value, &other) in target.iter_mut().zip(&columns.lengths.0) {
-                    *value /= f64::from(length.max(other).max(1));
-                }
+            for (value, edits) in out.row(row).iter_mut().zip((change + length).to_array()) {
+                *value = edits.into();
             }
         }
+    }
+
+    fn edits<C: Cell + From<u16>>(
+        &self,
+        row_block: usize,
+        column_block: usize,
+        out: &mut TileMut<C>,
+    ) {
+        let (rows, columns) = (&self.blocks[row_block], &self.blocks[column_block]);
+        dispatch!(self.level, simd => if is_wide(simd) {
+            self.tile::<_, _, 4>(simd, rows, columns, out)
+        } else {
+            self.tile::<_, _, 2>(simd, rows, columns, out)
+        });
+    }
+}
+
+impl Tiles<u16> for Arranged<'_> {
+    fn fill(&self, row_block: usize, column_block: usize, mut out: TileMut<u16>) {
+        self.edits(row_block, column_block, &mut out);
     }
 }
 
 impl Tiles for Arranged<'_> {
-    fn fill(&self, row_block: usize, column_block: usize, out: TileMut) {
-        let (rows, columns) = (&self.blocks[row_block], &self.blocks[column_block]);
-        dispatch!(self.level, simd => if is_wide(simd) {
-            self.tile::<_, 4>(simd, rows, columns, out)
-        } else {
-            self.tile::<_, 2>(simd, rows, columns, out)
-        });
+    fn fill(&self, row_block: usize, column_block: usize, mut out: TileMut) {
+        self.edits(row_block, column_block, &mut out);
+        if self.source.normalized {
+            let [rows, columns] = [row_block, column_block].map(|at| &self.blocks[at].lengths.0);
+            for (row, &length) in rows.iter().enumerate() {
+                for (value, &other) in out.row(row).iter_mut().zip(columns) {
+                    *value /= f64::from(length.max(other).max(1));
+                }
+            }
+        }
     }
 }
 

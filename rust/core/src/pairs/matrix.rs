@@ -4,18 +4,25 @@ use std::borrow::Cow;
 
 use fearless_simd::Level;
 
-use super::{BLOCK, Pairs, TileMut, Tiles, Values, pair_count, ranking, row_start};
+use super::{
+    BLOCK, Cover, Kept, Pairs, TILE, TileMut, Tiles, Values, pair_count, ranking, row_start,
+};
 use crate::error::require;
 use crate::{Result, Run};
 
-/// A square or condensed matrix, of which only the upper triangle is read.
+/// A smaller matrix stays in cache, and so is quick to read in any order.
+const LEAST_GATHERED_BYTES: usize = 1 << 24;
+
+/// A square or condensed matrix, of which only the upper triangle need be right.
 pub struct Matrix<'a, V: Clone> {
     values: Cow<'a, [V]>,
     /// The pair `i < j` is at `row_bases[i] + j - 1`.
     row_bases: Vec<usize>,
+    is_squared: bool,
+    is_symmetric: bool,
 }
 
-impl<'a, V: Copy + Into<f64> + Sync> Matrix<'a, V> {
+impl<'a, V: Copy + Into<f64> + Send + Sync> Matrix<'a, V> {
     pub fn new(values: impl Into<Cow<'a, [V]>>, items: usize) -> Result<Self> {
         let values = values.into();
         let square = values.len() == items * items;
@@ -24,7 +31,19 @@ impl<'a, V: Copy + Into<f64> + Sync> Matrix<'a, V> {
             "The matrix has the wrong size.",
         )?;
         let base = |i| if square { i * items + 1 } else { row_start(items, i) - i };
-        Ok(Self { values, row_bases: (0..items).map(base).collect() })
+        Ok(Self {
+            values,
+            row_bases: (0..items).map(base).collect(),
+            is_squared: false,
+            is_symmetric: false,
+        })
+    }
+
+    /// `is_squared` gives the square of each distance. `is_symmetric` says that both triangles
+    /// are there, and equal to the bit.
+    pub fn with(self, is_squared: bool, is_symmetric: bool) -> Self {
+        let is_symmetric = is_symmetric && self.values.len() == self.items() * self.items();
+        Self { is_squared, is_symmetric, ..self }
     }
 
     /// The distances from `i` to the items after it.
@@ -33,7 +52,7 @@ impl<'a, V: Copy + Into<f64> + Sync> Matrix<'a, V> {
     }
 }
 
-impl<V: Copy + Into<f64> + Sync> Pairs for Matrix<'_, V> {
+impl<V: Copy + Into<f64> + Send + Sync> Pairs for Matrix<'_, V> {
     fn items(&self) -> usize {
         self.row_bases.len()
     }
@@ -43,7 +62,42 @@ impl<V: Copy + Into<f64> + Sync> Pairs for Matrix<'_, V> {
     }
 
     fn arrange<'a>(&'a self, order: Vec<u32>, _: bool, _: Level) -> Box<dyn Tiles + 'a> {
-        Box::new(Arranged { values: &self.values, row_bases: &self.row_bases, order })
+        Box::new(Arranged {
+            values: &self.values,
+            row_bases: &self.row_bases,
+            is_squared: self.is_squared,
+            order,
+        })
+    }
+
+    /// In a random order each value would cost a cache miss. A whole row costs few.
+    fn gathered(
+        &self,
+        order: &[u32],
+        cover: Cover,
+        run: &Run,
+    ) -> Result<Option<Box<dyn Tiles + '_>>> {
+        let is_wanted = self.is_symmetric && size_of_val(&*self.values) >= LEAST_GATHERED_BYTES;
+        let mut kept =
+            Kept::new(self.arrange(order.to_vec(), true, run.level), cover, is_wanted, run);
+        if !kept.has_memory() {
+            return Ok(None);
+        }
+        let items = self.items();
+        run.for_each(kept.parts().1, cover.pairs(), Vec::new, |row, (block, tiles)| {
+            let columns = &order[cover.column_blocks(block).start * BLOCK..];
+            for place in cover.rows(block) {
+                row.clear();
+                row.extend_from_slice(&self.values[order[place] as usize * items..][..items]);
+                for (tile, items) in tiles.chunks_mut(TILE).zip(columns.chunks(BLOCK)) {
+                    for (slot, &item) in tile[place % BLOCK * BLOCK..].iter_mut().zip(items) {
+                        let value: f64 = row[item as usize].into();
+                        *slot = if self.is_squared { value * value } else { value };
+                    }
+                }
+            }
+        })?;
+        Ok(Some(Box::new(kept)))
     }
 
     fn exact_ranks(&self, run: &Run) -> Option<Result<Matrix<'static, u32>>> {
@@ -54,6 +108,7 @@ impl<V: Copy + Into<f64> + Sync> Pairs for Matrix<'_, V> {
 struct Arranged<'a, V> {
     values: &'a [V],
     row_bases: &'a [usize],
+    is_squared: bool,
     order: Vec<u32>,
 }
 
@@ -72,6 +127,9 @@ impl<V: Copy + Into<f64> + Sync> Tiles for Arranged<'_, V> {
         for (row, places) in places.iter().enumerate() {
             for (value, &place) in out.row(row).iter_mut().zip(places) {
                 *value = self.values[place].into();
+            }
+            if self.is_squared {
+                out.row(row).iter_mut().for_each(|value| *value *= *value);
             }
         }
     }

@@ -3,31 +3,38 @@
 mod alignment;
 mod cosine;
 mod cost_lanes;
+mod cover;
+mod grid;
+mod groups;
 mod inspection;
+mod kept;
 mod levenshtein;
 mod matrix;
 mod ranking;
 mod subset;
-mod triangle;
+mod tiles;
+mod walk;
 mod weighted;
 mod words;
 
-use std::ops::Range;
-
 pub use cosine::Cosine;
+pub use cover::Cover;
 use fearless_simd::Level;
+pub use grid::Grid;
+pub(crate) use grid::{CODES, OnGrid};
+pub use groups::Groups;
 pub use inspection::inspect;
+pub(crate) use kept::{Kept, TILE};
 pub use levenshtein::Levenshtein;
 pub use matrix::Matrix;
 pub(crate) use subset::Subset;
-pub(crate) use triangle::Triangle;
+pub(crate) use tiles::Piecemeal;
+pub use tiles::{BLOCK, Cell, Scratch, Strip, TileMut, Tiles};
+pub(crate) use walk::Walk;
 pub use weighted::Weighted;
 pub use words::Words;
 
 use crate::{Result, Run};
-
-/// Items along each side of a tile.
-pub const BLOCK: usize = 32;
 
 /// What is known about a source's values, which decides how they are ranked.
 #[derive(Clone, Copy)]
@@ -49,78 +56,24 @@ pub trait Pairs: Sync {
     /// Unless `precise`, distances may have the rounding error of float32.
     fn arrange<'a>(&'a self, order: Vec<u32>, precise: bool, level: Level) -> Box<dyn Tiles + 'a>;
 
+    /// The same as codes on `grid`, which is what [`Grid::for_codes`] gives for its values.
+    fn arrange_codes<'a>(
+        &'a self,
+        order: Vec<u32>,
+        grid: Grid,
+        level: Level,
+    ) -> Box<dyn Tiles<u16> + 'a> {
+        Box::new(OnGrid { distances: self.arrange(order, false, level), per_unit: grid.per_unit })
+    }
+
+    /// The tiles of `cover` in `order`, if it is quicker to gather them all at once than in turn.
+    fn gathered(&self, _order: &[u32], _: Cover, _: &Run) -> Result<Option<Box<dyn Tiles + '_>>> {
+        Ok(None)
+    }
+
     /// Twice the pairs' midranks, if the distances are in memory to be sorted.
     fn exact_ranks(&self, _: &Run) -> Option<Result<Matrix<'static, u32>>> {
         None
-    }
-}
-
-pub trait Tiles: Sync {
-    /// Writes the distances from one block of rows to one block of columns. A pair's distance must
-    /// not depend on where it falls, or ties would break. An item's distance to itself is unused.
-    fn fill(&self, row_block: usize, column_block: usize, out: TileMut);
-}
-
-#[derive(Default)]
-struct Scratch {
-    unit: levenshtein::Scratch,
-    weighted: weighted::Scratch,
-}
-
-/// A tile's place in a strip, and the worker's scratch space.
-pub struct TileMut<'a> {
-    values: &'a mut [f64],
-    stride: usize,
-    scratch: &'a mut Scratch,
-}
-
-impl TileMut<'_> {
-    #[inline(always)]
-    fn row(&mut self, row: usize) -> &mut [f64] {
-        &mut self.values[row * self.stride..][..BLOCK]
-    }
-}
-
-/// One block of rows against a run of column blocks.
-#[derive(Default)]
-pub struct Strip {
-    values: Vec<f64>,
-    width: usize,
-    scratch: Scratch,
-}
-
-impl Strip {
-    pub fn fill(&mut self, tiles: &dyn Tiles, row_block: usize, column_blocks: Range<usize>) {
-        self.width = column_blocks.len() * BLOCK;
-        let stride = self.stride();
-        if self.values.len() < BLOCK * stride {
-            self.values.resize(BLOCK * stride, 0.0);
-        }
-        for (slot, column_block) in column_blocks.enumerate() {
-            let values = &mut self.values[slot * BLOCK..];
-            tiles.fill(
-                row_block,
-                column_block,
-                TileMut { values, stride, scratch: &mut self.scratch },
-            );
-        }
-    }
-
-    /// The padding keeps rows from sharing cache sets.
-    #[inline(always)]
-    pub fn stride(&self) -> usize {
-        self.width + 8
-    }
-
-    #[inline(always)]
-    pub fn values(&self) -> &[f64] {
-        &self.values
-    }
-
-    #[inline(always)]
-    pub fn row(&mut self, row: usize) -> &mut [f64] {
-        let start = row * self.stride();
-        &mut self.values[start..start + self.width]
     }
 }
 

@@ -15,7 +15,7 @@ const CHUNK: usize = 1 << 18;
 const BUCKET: usize = 1 << 13;
 
 /// Twice each pair's midrank, which is a whole number, in condensed order.
-pub fn doubled_ranks<V: Copy + Into<f64> + Sync>(
+pub fn doubled_ranks<V: Copy + Into<f64> + Send + Sync>(
     matrix: &Matrix<V>,
     run: &Run,
 ) -> Result<Vec<u32>> {

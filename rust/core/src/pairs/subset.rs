@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-use super::{Pairs, Tiles, Values};
+use super::{Grid, Pairs, Tiles, Values};
 
 pub struct Subset<'a> {
     pub whole: &'a dyn Pairs,
@@ -26,5 +26,15 @@ impl Pairs for Subset<'_> {
     ) -> Box<dyn Tiles + 'a> {
         order.iter_mut().for_each(|item| *item = self.members[*item as usize]);
         self.whole.arrange(order, precise, level)
+    }
+
+    fn arrange_codes<'a>(
+        &'a self,
+        mut order: Vec<u32>,
+        grid: Grid,
+        level: Level,
+    ) -> Box<dyn Tiles<u16> + 'a> {
+        order.iter_mut().for_each(|item| *item = self.members[*item as usize]);
+        self.whole.arrange_codes(order, grid, level)
     }
 }

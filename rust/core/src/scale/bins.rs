@@ -1,21 +1,18 @@
 //! Ordered bins of distances. Counting them gives ranks without holding or sorting the pairs.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, dispatch};
 
-use crate::pairs::{BLOCK, Pairs, Strip, Triangle, cycled, pair_count};
+use crate::pairs::{Cover, Grid, Pairs, Piecemeal, Strip, Walk, pair_count};
 use crate::random::Random;
 use crate::simd::whole;
 use crate::{Result, Run};
 
 pub enum Bins {
+    /// Bins of one width from 0, and a last bin for the maximum alone.
     Grid(Grid),
     Knots(Knots),
-}
-
-/// Bins of one width from 0, and a last bin for `max` alone.
-pub struct Grid {
-    pub max: f64,
-    pub per_unit: f64,
 }
 
 /// Bins that follow the data: one for each sampled value, and one for each gap. Slower than a
@@ -28,21 +25,16 @@ impl Knots {
 
     pub fn sample(pairs: &dyn Pairs, level: Level) -> Self {
         let items = pairs.items();
-        let diagonals = if pair_count(items) <= Self::SAMPLE {
-            items / 2
-        } else {
-            Self::SAMPLE.div_ceil(items)
-        };
-        let reach = diagonals.div_ceil(BLOCK) + 1;
+        let diagonals = Self::SAMPLE.div_ceil(items).min(items / 2);
+        let diagonals = if pair_count(items) <= Self::SAMPLE { items / 2 } else { diagonals };
         // A fixed order keeps the statistic independent of the seed.
-        let order = cycled(&Random::new(0, 0).order(items), 0, items + reach * BLOCK);
-        let tiles = pairs.arrange(order, true, level);
+        let (cover, order) = (Cover::Ribbon { items, diagonals }, Random::new(0, 0).order(items));
+        let arrange = move |order| pairs.arrange(order, true, level);
+        let walk =
+            Walk { tiles: Arc::new(Piecemeal { order: cover.laid_out(&order), arrange }), cover };
         let (mut strip, mut knots) = (Strip::default(), Vec::new());
-        for block in 0..items.div_ceil(BLOCK) {
-            strip.fill(&*tiles, block, block..block + reach);
-            for row in 0..BLOCK.min(items - block * BLOCK) {
-                knots.extend_from_slice(&strip.row(row)[row + 1..][..diagonals]);
-            }
+        for block in cover.row_blocks() {
+            walk.visit(block, &mut strip, |_, _, values| knots.extend_from_slice(values));
         }
         knots.sort_unstable_by(f64::total_cmp);
         knots.dedup();
@@ -61,7 +53,7 @@ impl Bins {
 
     fn len(&self) -> usize {
         match self {
-            Self::Grid(grid) => (grid.max * grid.per_unit) as usize + 1,
+            Self::Grid(grid) => grid.top() + 1,
             Self::Knots(knots) => 2 * knots.0.len() + 1,
         }
     }
@@ -78,7 +70,7 @@ impl Bins {
         }
     }
 
-    pub fn count(&self, triangle: &Triangle, run: &Run) -> Result<Vec<i64>> {
+    pub fn count(&self, walk: &Walk, run: &Run) -> Result<Vec<i64>> {
         let add = |counts: &mut Vec<i64>, values: &[f64]| {
             let mut bins = [0; Self::BATCH];
             for batch in values.chunks(Self::BATCH) {
@@ -86,7 +78,7 @@ impl Bins {
                 bins[..batch.len()].iter().for_each(|&bin| counts[bin as usize] += 1);
             }
         };
-        let mut parts = triangle.tally(run, || vec![0; self.len()], add)?;
+        let mut parts = walk.tally(run, || vec![0; self.len()], add)?;
         let mut counts = parts.pop().unwrap_or_default();
         for part in parts {
             counts.iter_mut().zip(part).for_each(|(count, more)| *count += more);

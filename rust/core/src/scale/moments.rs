@@ -2,7 +2,7 @@
 
 use fearless_simd::dispatch;
 
-use crate::pairs::{Strip, Triangle};
+use crate::pairs::{Strip, Walk};
 use crate::simd::sum;
 use crate::{Result, Run};
 
@@ -14,16 +14,16 @@ pub struct Moments {
 }
 
 impl Moments {
-    pub fn of(triangle: &Triangle, run: &Run) -> Result<Self> {
+    pub fn of(walk: &Walk, run: &Run) -> Result<Self> {
         let mut whole = Self::default();
         let of_block = |strip: &mut Strip, block| {
             let mut part = Self::default();
-            triangle.visit(block, strip, |_, _, values| {
+            walk.visit(block, strip, |_, _, values| {
                 part.merge(dispatch!(run.level, _ => Self::of_run(values)))
             });
             part
         };
-        run.fold(triangle.row_blocks(), triangle.pairs(), Strip::default, of_block, |part| {
+        run.fold(walk.cover.row_blocks(), walk.pairs(), Strip::default, of_block, |part| {
             whole.merge(part)
         })?;
         Ok(whole)

@@ -1,90 +1,144 @@
-//! Rotations within strata: each stratum lies on circles of its own, which turn independently.
+//! Items on circles, each of one stratum, and the circles gathered into bands.
 
 use std::ops::Range;
 
-use super::Slots;
 use crate::random::Random;
 
-/// A larger stratum is divided, which bounds the blocks that are transformed. No more arrangements
-/// than this are taken from one order, since its items never leave their circles.
-const LARGEST_CIRCLE: usize = 864;
-
+#[derive(Clone)]
 pub struct Circle {
     pub places: Range<usize>,
-    /// How far the circle is turned at each lag.
-    pub turns: Vec<u16>,
+    pub stratum: usize,
 }
 
-impl Circle {
-    pub fn is_still(&self) -> bool {
-        self.places.len() == 1
-    }
+/// Consecutive circles, which are scored together.
+pub struct Band {
+    pub circles: Range<usize>,
+    pub places: Range<usize>,
 }
 
-/// The arrangements of a test. At each lag, every circle of an orbit has its own turn.
 pub struct Circles {
-    pub slots: Slots,
+    /// The item at each place, as the fixed sources have them.
+    pub order: Vec<u32>,
     pub circles: Vec<Circle>,
-    /// The order of the fixed sources, random within each stratum.
-    pub fixed_order: Vec<u32>,
-    strata: Vec<Range<usize>>,
-    seed: u64,
+    pub bands: Vec<Band>,
+    /// Whether each stratum lies on several circles.
+    pub is_divided: Vec<bool>,
 }
 
 impl Circles {
-    pub fn new(mut members: Vec<Vec<u32>>, permutations: usize, seed: u64) -> Self {
-        // Neighbours of one size share their transforms.
-        members.sort_by_key(Vec::len);
-        let movable: usize = members.iter().map(Vec::len).filter(|&size| size > 1).sum();
-        let lags = Slots::run_length(permutations, (movable / 2).clamp(1, LARGEST_CIRCLE));
+    /// A larger stratum is divided, which bounds the blocks that are transformed.
+    pub const LARGEST: usize = 864;
+    /// Small circles are gathered into bands of up to this many places.
+    const BAND: usize = 160;
 
-        let mut random = Random::new(seed, 0);
-        let (mut fixed_order, mut strata, mut circles) = (Vec::new(), Vec::new(), Vec::new());
-        for mut stratum in members {
-            random.shuffle(&mut stratum);
-            let start = fixed_order.len();
-            for part in stratum.chunks(LARGEST_CIRCLE) {
-                let places = fixed_order.len()..fixed_order.len() + part.len();
-                circles.push(Circle { places, turns: even_turns(part.len(), lags, &mut random) });
-                fixed_order.extend_from_slice(part);
-            }
-            strata.push(start..fixed_order.len());
+    /// The smallest strata first, so that neighbours of one size share their transforms. A divided
+    /// stratum's circles are consecutive, and have a band each.
+    pub fn by_size(mut strata: Vec<Vec<u32>>, mut random: Option<&mut Random>) -> Self {
+        strata.sort_by_key(Vec::len);
+        if let Some(random) = &mut random {
+            strata.iter_mut().for_each(|members| random.shuffle(members));
         }
-        let slots = Slots::draw(permutations, lags, &mut random);
-        Self { slots, circles, fixed_order, strata, seed }
+        let mut whole = Self::of(&strata, divided(&strata, Self::LARGEST));
+        let Self { circles, is_divided, .. } = &whole;
+        whole.bands = gathered(circles, |first, next| {
+            next.places.end <= first.places.start + Self::BAND
+                && (first.places.len() == 1) == (next.places.len() == 1)
+                && !is_divided[next.stratum]
+        });
+        whole
     }
 
-    /// The items of an orbit on some consecutive circles, before they are turned.
-    pub fn order(&self, orbit: usize, circles: &[Circle]) -> Vec<u32> {
-        let places = span(circles);
-        if let Some(lag) = self.slots.observed_lag(orbit) {
-            let mut order = self.fixed_order[places.clone()].to_vec();
-            for circle in circles {
-                let own = &mut order[circle.places.start - places.start..][..circle.places.len()];
-                own.rotate_right(circle.turns[lag].into());
-            }
-            return order;
+    /// Circles of up to `circle` items in a random order, in bands of up to `band`.
+    pub fn mixed(
+        mut strata: Vec<Vec<u32>>,
+        circle: usize,
+        band: usize,
+        random: &mut Random,
+    ) -> Self {
+        strata.iter_mut().for_each(|members| random.shuffle(members));
+        let mut parts = divided(&strata, circle);
+        random.shuffle(&mut parts);
+        let mut whole = Self::of(&strata, parts);
+        whole.bands =
+            gathered(&whole.circles, |first, next| next.places.end <= first.places.start + band);
+        whole
+    }
+
+    fn of(strata: &[Vec<u32>], parts: Vec<(usize, &[u32])>) -> Self {
+        let (mut order, mut circles) = (Vec::new(), Vec::new());
+        let mut is_divided = vec![false; strata.len()];
+        for (stratum, members) in parts {
+            circles.push(Circle { places: order.len()..order.len() + members.len(), stratum });
+            order.extend_from_slice(members);
+            is_divided[stratum] = members.len() < strata[stratum].len();
         }
-        let strata = &self.strata[self.strata.partition_point(|own| own.end <= places.start)..];
-        let mut order = Vec::new();
-        for own in strata.iter().take_while(|own| own.start < places.end) {
-            let mut items = self.fixed_order[own.clone()].to_vec();
-            Random::new(self.seed, orbit as u64 + 1).skip(own.start as u64).shuffle(&mut items);
-            order.append(&mut items);
+        Self { order, circles, bands: Vec::new(), is_divided }
+    }
+
+    pub fn of_band(&self, band: &Band) -> &[Circle] {
+        &self.circles[band.circles.clone()]
+    }
+
+    /// The items shuffled afresh among the places of their strata.
+    pub fn shuffled(&self, random: &mut Random) -> Vec<u32> {
+        let mut strata = vec![Vec::new(); self.is_divided.len()];
+        for circle in &self.circles {
+            strata[circle.stratum].extend_from_slice(&self.order[circle.places.clone()]);
         }
-        order[places.start - strata[0].start..][..places.len()].to_vec()
+        strata.iter_mut().for_each(|members| random.shuffle(members));
+        let mut order = Vec::with_capacity(self.order.len());
+        for circle in &self.circles {
+            let members = &mut strata[circle.stratum];
+            order.extend(members.drain(members.len() - circle.places.len()..));
+        }
+        order
+    }
+
+    /// Every two bands, and each with itself. The earlier band is first. The pairs between two
+    /// divided strata come together, and so do those of one with any other band.
+    pub fn all_band_pairs(&self) -> Vec<[u32; 2]> {
+        let stratum = |band: u32| self.circles[self.bands[band as usize].circles.start].stratum;
+        let count = self.bands.len() as u32;
+        let mut pairs = Vec::from_iter((0..count).flat_map(|b| (0..=b).map(move |a| [a, b])));
+        // The largest come first, so that no thread is left with a long task at the end.
+        pairs.sort_by_key(|&[a, b]| std::cmp::Reverse([stratum(b), stratum(a)]));
+        pairs
+    }
+
+    /// Each band with the next, then with the next but one, and so on, up to `most` pairs of items.
+    /// Every item then has about as many partners.
+    pub fn some_band_pairs(&self, most: usize) -> Vec<[u32; 2]> {
+        let count = self.bands.len();
+        let with_gap = |gap: usize| {
+            let firsts = if 2 * gap == count { gap } else { count };
+            (0..firsts).map(move |first| [first, (first + gap) % count])
+        };
+        let mut left = Some(most);
+        let fits = |&[a, b]: &[usize; 2]| {
+            let [rows, columns] = [a, b].map(|band| self.bands[band].places.len());
+            let pairs = if a == b { rows * (rows - 1) / 2 } else { rows * columns };
+            left = left.and_then(|left| left.checked_sub(pairs));
+            left.is_some()
+        };
+        let pairs = (1..=count / 2).chain([0]).flat_map(with_gap).take_while(fits);
+        pairs.map(|[a, b]| [a.min(b) as u32, a.max(b) as u32]).collect()
     }
 }
 
-/// The places of one or more consecutive circles.
-pub fn span(circles: &[Circle]) -> Range<usize> {
-    circles[0].places.start..circles[circles.len() - 1].places.end
+fn divided(strata: &[Vec<u32>], largest: usize) -> Vec<(usize, &[u32])> {
+    let parts = strata.iter().enumerate();
+    parts.flat_map(|(stratum, all)| all.chunks(largest).map(move |part| (stratum, part))).collect()
 }
 
-/// Every turn about equally often, in a random order. Independent draws would repeat more.
-fn even_turns(size: usize, lags: usize, random: &mut Random) -> Vec<u16> {
-    let mut turns: Vec<u16> = (0..size as u16).cycle().take(lags.max(size)).collect();
-    random.shuffle(&mut turns);
-    turns.truncate(lags);
-    turns
+fn gathered(circles: &[Circle], joins: impl Fn(&Circle, &Circle) -> bool) -> Vec<Band> {
+    let mut bands: Vec<Band> = Vec::new();
+    for (index, circle) in circles.iter().enumerate() {
+        match bands.last_mut() {
+            Some(band) if joins(&circles[band.circles.start], circle) => {
+                (band.circles.end, band.places.end) = (index + 1, circle.places.end);
+            }
+            _ => bands.push(Band { circles: index..index + 1, places: circle.places.clone() }),
+        }
+    }
+    bands
 }

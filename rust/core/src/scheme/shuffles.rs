@@ -59,7 +59,9 @@ mod tests {
     #[test]
     fn few_arrangements_are_listed_once_and_stay_within_strata() {
         let labels = [0, 1, 0, 2, 0, 1];
-        let Scheme::Shuffles(shuffles) = Scheme::choose(6, Some(&labels), 99, 0) else { panic!() };
+        let Scheme::Shuffles(shuffles) = Scheme::choose(6, Some(&labels), 99, None, 0) else {
+            panic!()
+        };
         let mut seen = HashSet::new();
         for number in 0..shuffles.count {
             let mut places = [0; 5];

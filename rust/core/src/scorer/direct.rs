@@ -3,13 +3,20 @@
 //! The items that cannot move are summed once: among themselves, and against each movable item in
 //! each place that it can take.
 
-use crate::pairs::{BLOCK, Strip, pair_count};
-use crate::scale::Scaled;
-use crate::scheme::Shuffles;
+use fearless_simd::{dispatch, prelude::*};
+
+use super::stratum_sums::Sums;
+use crate::pairs::{BLOCK, Cover, Strip, pair_count};
+use crate::products::{HALF, Line, products};
+use crate::scale::{Frame, Scale, Scaled};
+use crate::scheme::{Circles, Shuffles};
 use crate::{Result, Run};
 
 /// Products in one task.
 const TASK_PRODUCTS: usize = 1 << 18;
+
+/// From this many fixed sources on, they share each arrangement through a matrix product.
+const MANY_FIXED: usize = 8;
 
 /// What one fixed source adds to a score. Both squares have a row for each movable place.
 struct Terms {
@@ -42,6 +49,9 @@ pub fn score(
     };
     let terms = fixed.iter().map(terms_of).collect::<Result<Vec<_>>>()?;
 
+    if fixed.len() >= MANY_FIXED && movable == items {
+        return by_products(&square, &terms, shuffles, run);
+    }
     let mut scores = run.zeros(shuffles.count * fixed.len())?;
     let batch = TASK_PRODUCTS.div_ceil(pair_count(movable) + 1);
     let tasks = scores.chunks_mut(batch * fixed.len()).enumerate();
@@ -74,7 +84,7 @@ fn movable_rows(source: &Scaled, shuffles: &Shuffles, run: &Run) -> Result<Vec<f
     for block in 0..shuffles.movable.div_ceil(BLOCK) {
         triangle.visit(block, &mut strip, |i, j, values| {
             if i < shuffles.movable {
-                source.apply(values);
+                source.prepare(values);
                 rows[i * items + j..][..values.len()].copy_from_slice(values);
             }
         });
@@ -92,22 +102,63 @@ fn among_still(x: &Scaled, y: &Scaled, shuffles: &Shuffles, run: &Run) -> Result
     if still.len() < 2 {
         return Ok(0.0);
     }
-    let (xs, ys) = (x.triangle_in(still), y.triangle_in(still));
-    let of_block = |(x_strip, y_strip): &mut (Strip, Strip), block: usize| {
-        let mut sum = 0.0;
-        for columns in xs.strips(block) {
-            let x_runs = xs.runs(block, columns.clone(), x_strip);
-            for ((_, _, x_run), (_, _, y_run)) in x_runs.zip(ys.runs(block, columns, y_strip)) {
-                x.apply(x_run);
-                y.apply(y_run);
-                sum += dot(x_run, y_run);
+    let layout = Circles::by_size(vec![still.to_vec()], None);
+    let frame = Frame::new(&layout.order, Cover::Triangle { items: still.len() }, false);
+    Ok(Sums::of(x, y, &layout, &frame, run)?.products)
+}
+
+/// Scores blocks of arrangements against blocks of fixed sources, where every item is movable.
+fn by_products(
+    square: &[f64],
+    terms: &[Terms],
+    shuffles: &Shuffles,
+    run: &Run,
+) -> Result<Vec<f64>> {
+    let (items, pairs) = (shuffles.movable, pair_count(shuffles.movable));
+    let own = Vec::from_iter(0..items as u32);
+    let mut fixed: Vec<Line<f64>> =
+        run.zeros(terms.len().next_multiple_of(BLOCK) / HALF * pairs)?;
+    for (source, terms) in terms.iter().enumerate() {
+        pack(&terms.among_movable, &own, source, &mut fixed);
+    }
+    let mut scores = run.zeros(shuffles.count * terms.len())?;
+    let buffers = || (vec![0; items], vec![Line::default(); 2 * pairs]);
+    let tasks = scores.chunks_mut(BLOCK * terms.len()).enumerate();
+    run.for_each(tasks, shuffles.count * pairs, buffers, |(order, lines), (task, scores)| {
+        for lane in 0..scores.len() / terms.len() {
+            shuffles.arrangement(task * BLOCK + lane, order);
+            pack(square, order, lane, lines);
+        }
+        let mut dots = [[0.0; BLOCK]; BLOCK];
+        for (first, block) in (0..).step_by(BLOCK).zip(fixed.chunks(2 * pairs)) {
+            dispatch!(run.level, simd => float64_products(simd, lines, block, &mut dots));
+            for (scores, dots) in scores.chunks_mut(terms.len()).zip(&dots) {
+                scores[first..].iter_mut().zip(dots).for_each(|(score, &dot)| *score = dot);
             }
         }
-        sum
-    };
-    let mut total = 0.0;
-    run.fold(xs.row_blocks(), xs.pairs(), Default::default, of_block, |sum| total += sum)?;
-    Ok(total)
+    })?;
+    Ok(scores)
+}
+
+#[inline(always)]
+fn float64_products<S: Simd>(
+    simd: S,
+    a: &[Line<f64>],
+    b: &[Line<f64>],
+    out: &mut [[f64; BLOCK]; BLOCK],
+) {
+    products::<S, S::f64s>(simd, a, b, out);
+}
+
+/// Writes the pairs of `square`, with its items in `order`, to one lane of `lines`.
+fn pack(square: &[f64], order: &[u32], lane: usize, lines: &mut [Line<f64>]) {
+    let mut lines = lines[lane / HALF * pair_count(order.len())..].iter_mut();
+    for (place, &item) in order.iter().enumerate() {
+        let row = &square[item as usize * order.len()..];
+        for (&other, line) in order[place + 1..].iter().zip(&mut lines) {
+            line.0[lane % HALF] = row[other as usize];
+        }
+    }
 }
 
 fn dot(x: &[f64], y: &[f64]) -> f64 {

@@ -1,58 +1,136 @@
 //! Each item's sums over its own pairs, from which a jackknife leaves it out.
 
-use std::ops::Mul;
+use crate::scale::Real;
 
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+/// The sums of x, y, x², y², xy, x³ and x²y.
+pub const TERMS: usize = 7;
+const LANES: usize = 8;
 
-/// For each item: the sums of x, y, x², y², xy, x³ and x²y.
-pub struct ItemSums(pub [Vec<f64>; 7]);
+/// Each term's sum for every item.
+#[derive(Default)]
+pub struct ItemSums<T = f64>(pub [Vec<T>; TERMS]);
+
+/// Values of x and y, which belong to the items from `first` on.
+#[derive(Clone, Copy)]
+pub struct Line<'a, T> {
+    pub x: &'a [T],
+    pub y: &'a [T],
+    pub first: usize,
+}
+
+impl<T: Real> ItemSums<T> {
+    pub fn zeros(items: usize) -> Self {
+        Self(std::array::from_fn(|_| vec![T::zero(); items]))
+    }
+
+    pub fn clear(&mut self, items: usize) {
+        for sums in &mut self.0 {
+            sums.clear();
+            sums.resize(items, T::zero());
+        }
+    }
+
+    /// Adds each line's terms to its items. Where all the lines overlap, they are summed first.
+    #[inline(always)]
+    pub fn add_lines(&mut self, lines: &[Line<T>]) {
+        let start = lines.iter().map(|line| line.first).max().unwrap_or(0);
+        let end = lines.iter().map(|line| line.first + line.x.len()).min().unwrap_or(0);
+        let shared = end.saturating_sub(start) / LANES * LANES;
+        for at in (start..start + shared).step_by(LANES) {
+            let mut totals = [[T::zero(); LANES]; TERMS];
+            for line in lines {
+                let [x, y] = [line.x, line.y].map(|values| &values[at - line.first..][..LANES]);
+                add_terms(&mut totals, x, y);
+            }
+            for (sums, total) in self.0.iter_mut().zip(totals) {
+                sums[at..at + LANES]
+                    .iter_mut()
+                    .zip(total)
+                    .for_each(|(sum, more)| *sum = *sum + more);
+            }
+        }
+        for line in lines {
+            let before = (start - line.first).min(line.x.len());
+            for at in (0..before).chain(before + shared..line.x.len()) {
+                for (sums, term) in self.0.iter_mut().zip(terms(line.x[at], line.y[at])) {
+                    sums[line.first + at] = sums[line.first + at] + term;
+                }
+            }
+        }
+    }
+}
 
 impl ItemSums {
-    pub fn zeros(items: usize) -> Self {
-        Self(std::array::from_fn(|_| vec![0.0; items]))
-    }
-
-    /// Counts the pairs of `i` with `j`, `j + 1`, …
-    pub fn add(&mut self, i: usize, j: usize, x: &[f64], y: &[f64], level: Level) {
-        dispatch!(level, simd => self.add_run(simd, i, j, x, y));
-    }
-
-    #[inline(always)]
-    fn add_run<S: Simd>(&mut self, simd: S, i: usize, j: usize, x: &[f64], y: &[f64]) {
-        let mut totals = [f64x8::splat(simd, 0.0); 7];
-        let ((x_eights, x_rest), (y_eights, y_rest)) = (x.as_chunks(), y.as_chunks());
-        for (at, (x, y)) in (j..).step_by(8).zip(x_eights.iter().zip(y_eights)) {
-            let (x, y) = (f64x8::load_array_ref(simd, x), f64x8::load_array_ref(simd, y));
-            for ((sums, total), term) in self.0.iter_mut().zip(&mut totals).zip(terms(x, y)) {
-                let sums = &mut sums[at..at + 8];
-                (f64x8::from_slice(simd, sums) + term).store_slice(sums);
-                *total += term;
-            }
-        }
-        for (sums, total) in self.0.iter_mut().zip(totals) {
-            sums[i] += total.reduce_sum();
-        }
-        for (at, (&x, &y)) in (j + 8 * x_eights.len()..).zip(x_rest.iter().zip(y_rest)) {
-            for (sums, term) in self.0.iter_mut().zip(terms(x, y)) {
-                sums[at] += term;
-                sums[i] += term;
+    /// Adds `part`, whose items are those from `first` on, round a circle.
+    pub fn add_from(&mut self, first: usize, part: [&[f64]; TERMS]) {
+        for (sums, mut more) in self.0.iter_mut().zip(part) {
+            let mut start = first;
+            while !more.is_empty() {
+                let some = more.split_off(..more.len().min(sums.len() - start)).unwrap_or_default();
+                sums[start..].iter_mut().zip(some).for_each(|(sum, more)| *sum += more);
+                start = 0;
             }
         }
     }
+}
 
-    /// Adds `part`, whose places belong to `owners`.
-    pub fn merge(&mut self, part: &Self, owners: impl Iterator<Item = usize> + Clone) {
-        for (sums, more) in self.0.iter_mut().zip(&part.0) {
-            owners.clone().zip(more).for_each(|(item, more)| sums[item] += more);
+/// The terms' totals over one line.
+#[inline(always)]
+pub fn line_totals<T: Real>(x: &[T], y: &[T]) -> [f64; TERMS] {
+    let (mut whole, shared) = ([0.0; TERMS], x.len() / LANES * LANES);
+    // Short stretches keep float32's sums right.
+    for (x, y) in x[..shared].chunks(32 * LANES).zip(y.chunks(32 * LANES)) {
+        let mut totals = [[T::zero(); LANES]; TERMS];
+        for (x, y) in x.chunks_exact(LANES).zip(y.chunks_exact(LANES)) {
+            add_terms(&mut totals, x, y);
         }
+        whole.iter_mut().zip(totals).for_each(|(sum, lanes)| *sum += across_lanes(lanes).into());
     }
+    for (&x, &y) in x[shared..].iter().zip(&y[shared..]) {
+        whole.iter_mut().zip(terms(x, y)).for_each(|(sum, term)| *sum += term.into());
+    }
+    let ([sum_x, sum_y, products], [_, _, xx, yy, _, xxx, xxy]) = (exact_totals(x, y), whole);
+    [sum_x, sum_y, xx, yy, products, xxx, xxy]
+}
 
-    pub fn correlation(&self) -> f64 {
-        self.0[4].iter().sum::<f64>() / 2.0
+/// Σx, Σy and Σxy in float64. They make the statistic, which the order of the items must not move.
+#[inline(always)]
+pub fn exact_totals<T: Real>(x: &[T], y: &[T]) -> [f64; 3] {
+    let terms = |x: T, y: T| [x.into(), y.into(), x.into() * y.into()];
+    let (mut whole, shared) = ([0.0; 3], x.len() / LANES * LANES);
+    if shared > 0 {
+        let mut totals = [[0.0; LANES]; 3];
+        for (x, y) in x.chunks_exact(LANES).zip(y.chunks_exact(LANES)) {
+            for lane in 0..LANES {
+                totals
+                    .iter_mut()
+                    .zip(terms(x[lane], y[lane]))
+                    .for_each(|(all, term)| all[lane] += term);
+            }
+        }
+        whole = [across_lanes(totals[0]), across_lanes(totals[1]), across_lanes(totals[2])];
+    }
+    for (&x, &y) in x[shared..].iter().zip(&y[shared..]) {
+        whole.iter_mut().zip(terms(x, y)).for_each(|(sum, term)| *sum += term);
+    }
+    whole
+}
+
+#[inline(always)]
+fn across_lanes<T: Real>([a, b, c, d, e, f, g, h]: [T; LANES]) -> T {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
+
+#[inline(always)]
+fn add_terms<T: Real>(totals: &mut [[T; LANES]; TERMS], x: &[T], y: &[T]) {
+    for lane in 0..LANES {
+        for (total, term) in totals.iter_mut().zip(terms(x[lane], y[lane])) {
+            total[lane] = total[lane] + term;
+        }
     }
 }
 
 #[inline(always)]
-fn terms<T: Copy + Mul<Output = T>>(x: T, y: T) -> [T; 7] {
+fn terms<T: Real>(x: T, y: T) -> [T; TERMS] {
     [x, y, x * x, y * y, x * y, x * x * x, x * x * y]
 }

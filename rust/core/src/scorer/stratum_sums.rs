@@ -1,141 +1,147 @@
-//! What strata alone explain of each item's sums.
+//! Each item's sums, and what strata alone explain of them.
 //!
 //! The pairs between two strata form a block, and no shuffle moves a pair out of its block. So a
 //! score's mean over all shuffles is the sum, over the blocks, of Σx · Σy / pairs.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use fearless_simd::dispatch;
-
 use super::item_sums::ItemSums;
+use super::patch::{Patch, PatchSums, Summing, Totals, View};
 use crate::pairs::{BLOCK, Strip, pair_count};
-use crate::scale::Scaled;
-use crate::simd::sum;
-use crate::strata::Layout;
+use crate::scale::{Frame, Scale};
+use crate::scheme::{Band, Circles};
 use crate::{Result, Run};
 
-/// The sums of x and of y over some pairs.
-type Totals = [f64; 2];
+/// Everything is by the items' places in an order, until [`Sums::by_item`].
+pub struct Sums {
+    pub items: ItemSums,
+    /// For each item, five sums over the blocks that it has pairs in:
+    /// - the part of its Σxy that the blocks' means account for;
+    /// - how far the null's mean falls when the item is deleted;
+    /// - the parts of its Σx², Σy² and Σxy that its own mean in each block accounts for.
+    strata: [Vec<f64>; 5],
+    /// Σxy, and its mean over all shuffles.
+    pub products: f64,
+    pub null_mean: f64,
+    /// In a sample, each patch's number of pairs, and its sums of x, y, x², y² and xy.
+    pub patches: Vec<[f64; 6]>,
+}
 
-/// For each item, five sums over the blocks that it has pairs in:
-/// - the part of its Σxy that the blocks' means account for;
-/// - how far the null's mean falls when the item is deleted;
-/// - the parts of its Σx², Σy² and Σxy that its own mean in each block accounts for.
-pub struct StratumSums(pub [Vec<f64>; 5]);
-
-impl StratumSums {
-    fn zeros(items: usize) -> Self {
-        Self(std::array::from_fn(|_| vec![0.0; items]))
+impl Sums {
+    fn zeros(items: ItemSums) -> Self {
+        let strata = std::array::from_fn(|_| vec![0.0; items.0[0].len()]);
+        Self { items, strata, products: 0.0, null_mean: 0.0, patches: Vec::new() }
     }
 
     /// With one stratum, the items' own sums are enough.
-    pub fn without_strata(sums: &ItemSums) -> Self {
-        let [x, y, ..] = &sums.0;
-        let mut whole = Self::zeros(x.len());
-        let block = [x, y].map(|sums| sums.iter().sum::<f64>() / 2.0);
-        for item in 0..x.len() {
-            whole.add(item, (block, pair_count(x.len())), ([x[item], y[item]], x.len() - 1));
-        }
-        whole
+    pub fn without_strata(items: ItemSums, products: f64) -> Self {
+        let mut sums = Self { products, ..Self::zeros(items) };
+        let count = sums.items.0[0].len();
+        let own = Vec::from_iter((0..count).map(|at| [sums.items.0[0][at], sums.items.0[1][at]]));
+        sums.add_block_within(0..count, [0.0; 2], |place| own[place]);
+        sums
     }
 
-    /// Both kinds of sums in one pass over the pairs.
-    pub fn with_item_sums(
-        x: &Scaled,
-        y: &Scaled,
-        mut strata: Vec<Vec<u32>>,
-        run: &Run,
-    ) -> Result<(ItemSums, Self)> {
-        // No later stratum is then smaller, so a stratum's rows hold at most one total an item.
-        strata.sort_by_key(Vec::len);
-        let (layout, items) = (Layout::of(&strata), x.items());
-        let (xs, ys) = (x.triangle_in(&layout.order), y.triangle_in(&layout.order));
-        let of_block = |(x_strip, y_strip): &mut (Strip, Strip), block: usize| {
-            let rows = block * BLOCK..items.min((block + 1) * BLOCK);
-            let first = layout.stratum_at[rows.start];
-            let mut margins: Vec<_> = (first..=layout.stratum_at[rows.end - 1])
-                .map(|stratum| Margins::zeros(&layout, stratum, &rows))
-                .collect();
-            let mut sums = ItemSums::zeros(items);
-            for columns in xs.strips(block) {
-                let x_runs = xs.runs(block, columns.clone(), x_strip);
-                for ((i, j, x_run), (_, _, y_run)) in x_runs.zip(ys.runs(block, columns, y_strip)) {
-                    x.apply(x_run);
-                    y.apply(y_run);
-                    sums.add(i, j, x_run, y_run, run.level);
-                    let margins = &mut margins[layout.stratum_at[i] - first];
-                    dispatch!(run.level, _ => margins.add(&layout, i, j, [x_run, y_run]));
+    /// In a pass of its own. `frame` has the layout's order.
+    pub fn of<S: Scale>(x: &S, y: &S, layout: &Circles, frame: &Frame, run: &Run) -> Result<Self> {
+        let tiles = [x, y].map(|source| source.in_frame(frame));
+        let of_patch = |(strip, values): &mut (Strip<S::Cell>, [Vec<S::Real>; 2]), bands| {
+            let patch = Patch::new(layout, bands);
+            let mut summing = Summing::new(patch);
+            for rows in patch.strips(patch.corner()) {
+                for ((source, tiles), values) in [x, y].into_iter().zip(&tiles).zip(&mut *values) {
+                    values.resize(BLOCK.min(patch.height()) * patch.width(), S::Real::default());
+                    let view = View { source, tiles: &**tiles, corner: patch.corner() };
+                    patch.read(&view, &rows, true, strip, values);
                 }
+                let [x, y] = values;
+                summing.add(&rows, x, y, run.level);
             }
-            (sums, margins)
+            (patch, summing.finish())
         };
-
-        let (mut item_sums, mut whole) = (ItemSums::zeros(items), Self::zeros(items));
-        let mut unfinished: Option<Margins> = None;
-        run.fold(xs.row_blocks(), xs.pairs(), Default::default, of_block, |(sums, parts)| {
-            item_sums.merge(&sums, layout.order.iter().map(|&item| item as usize));
-            for part in parts {
-                let margins = match unfinished.take() {
-                    Some(earlier) => earlier.joined(part),
-                    None => part,
-                };
-                if margins.rows == layout.places[margins.stratum] {
-                    whole.add_blocks(&layout, &margins);
-                } else {
-                    unfinished = Some(margins);
-                }
-            }
+        let mut gathering = Gathering::new(layout, false);
+        let patches = layout.all_band_pairs().into_iter();
+        run.fold(patches, frame.cover.pairs(), Default::default, of_patch, |(patch, sums)| {
+            gathering.add(patch, sums)
         })?;
-        Ok((item_sums, whole))
+        Ok(gathering.finish())
     }
 
-    /// The mean of the correlation over all shuffles.
-    pub fn null_mean(&self) -> f64 {
-        self.0[0].iter().sum::<f64>() / 2.0
+    /// The seven item sums and then the five stratum sums, each with a value for every item.
+    pub fn by_item(&self, order: &[u32]) -> Vec<f64> {
+        let count = self.strata[0].len();
+        let mut all = vec![0.0; 12 * count];
+        for (sums, target) in self.items.0.iter().chain(&self.strata).zip(all.chunks_mut(count)) {
+            order.iter().zip(sums).for_each(|(&item, &sum)| target[item as usize] = sum);
+        }
+        all
     }
 
-    /// Counts the blocks of a whole stratum with itself and with each later one.
-    fn add_blocks(&mut self, layout: &Layout, margins: &Margins) {
-        let rows = &margins.rows;
-        let item = |place: usize| layout.order[place] as usize;
-        for (stratum, columns) in layout.places.iter().enumerate().skip(margins.stratum) {
-            let of_row = |place: usize| margins.by_row[margins.slot(layout, place, stratum)];
-            let totals = rows.clone().map(of_row).fold([0.0; 2], plus);
-            if stratum == margins.stratum {
-                let block = (totals, pair_count(rows.len()));
-                for place in rows.clone() {
-                    let pairs = plus(of_row(place), margins.of_column(place));
-                    self.add(item(place), block, (pairs, rows.len() - 1));
-                }
-            } else {
-                let block = (totals, rows.len() * columns.len());
-                for place in rows.clone() {
-                    self.add(item(place), block, (of_row(place), columns.len()));
-                }
-                for place in columns.clone() {
-                    self.add(item(place), block, (margins.of_column(place), rows.len()));
-                }
-            }
+    /// Counts the block of a stratum with itself. `own` gives each of its places' totals.
+    fn add_block_within(
+        &mut self,
+        places: Range<usize>,
+        totals: Totals,
+        own: impl Fn(usize) -> Totals,
+    ) -> Block {
+        let block = Block { totals, pairs: pair_count(places.len()) as f64 };
+        if places.len() > 1 {
+            self.add_members(places.clone(), &block, places.len() - 1, own);
+            self.null_mean += block.explained();
+        }
+        block
+    }
+
+    /// Counts the block between two strata.
+    fn add_block_between(
+        &mut self,
+        [rows, columns]: [Range<usize>; 2],
+        of_row: impl Fn(usize) -> Totals,
+        of_column: impl Fn(usize) -> Totals,
+    ) -> Block {
+        let totals = rows.clone().map(&of_row).fold([0.0; 2], plus);
+        let block = Block { totals, pairs: (rows.len() * columns.len()) as f64 };
+        self.add_members(rows.clone(), &block, columns.len(), of_row);
+        self.add_members(columns, &block, rows.len(), of_column);
+        self.null_mean += block.explained();
+        block
+    }
+
+    /// Each of these places has `count` pairs in the block.
+    fn add_members(
+        &mut self,
+        places: Range<usize>,
+        block: &Block,
+        count: usize,
+        own: impl Fn(usize) -> Totals,
+    ) {
+        let ([all_x, all_y], count) = (block.totals, count as f64);
+        let (mean_x, mean_y, share) = (all_x / block.pairs, all_y / block.pairs, count.recip());
+        let rest = if block.pairs > count { (block.pairs - count).recip() } else { 0.0 };
+        for place in places {
+            let [x, y] = own(place);
+            let terms = [
+                x * mean_y + y * mean_x - count * mean_x * mean_y,
+                all_x * mean_y - (all_x - x) * (all_y - y) * rest,
+                x * x * share,
+                y * y * share,
+                x * y * share,
+            ];
+            self.strata.iter_mut().zip(terms).for_each(|(sums, term)| sums[place] += term);
         }
     }
+}
 
-    /// Counts an item's `pairs` in one `block`. Each comes with its number of pairs.
-    fn add(&mut self, item: usize, block: (Totals, usize), pairs: (Totals, usize)) {
-        let (([all_x, all_y], all), ([x, y], count)) = (block, pairs);
-        if count == 0 {
-            return;
-        }
-        let (all, count) = (all as f64, count as f64);
-        let (mean_x, mean_y) = (all_x / all, all_y / all);
-        let without = if all > count { (all_x - x) * (all_y - y) / (all - count) } else { 0.0 };
-        let terms = [
-            x * mean_y + y * mean_x - count * mean_x * mean_y,
-            all_x * mean_y - without,
-            x * x / count,
-            y * y / count,
-            x * y / count,
-        ];
-        self.0.iter_mut().zip(terms).for_each(|(sums, term)| sums[item] += term);
+#[derive(Default)]
+struct Block {
+    totals: Totals,
+    pairs: f64,
+}
+
+impl Block {
+    fn explained(&self) -> f64 {
+        if self.pairs > 0.0 { self.totals[0] * self.totals[1] / self.pairs } else { 0.0 }
     }
 }
 
@@ -143,58 +149,116 @@ fn plus(a: Totals, b: Totals) -> Totals {
     [a[0] + b[0], a[1] + b[1]]
 }
 
-/// The totals of the pairs that some rows of one stratum have with later places.
-struct Margins {
-    stratum: usize,
-    rows: Range<usize>,
-    /// For each row, a total for this stratum and each later one.
-    by_row: Vec<Totals>,
-    /// For x and for y, a total for each place.
-    by_column: [Vec<f64>; 2],
+/// One side of some blocks: the circles of a band, or all of a divided stratum as one.
+#[derive(PartialEq)]
+struct Side {
+    places: Range<usize>,
+    /// Each part's places, and its stratum.
+    parts: Vec<(Range<usize>, usize)>,
 }
 
-impl Margins {
-    fn zeros(layout: &Layout, stratum: usize, block: &Range<usize>) -> Self {
-        let places = &layout.places[stratum];
-        let rows = places.start.max(block.start)..places.end.min(block.end);
-        let by_row = vec![[0.0; 2]; rows.len() * (layout.places.len() - stratum)];
-        let by_column = std::array::from_fn(|_| vec![0.0; layout.order.len()]);
-        Self { stratum, rows, by_row, by_column }
+/// The totals between two sides, laid out as a patch's are.
+struct Margins {
+    sides: [Side; 2],
+    by_row: Vec<Totals>,
+    by_column: Vec<Totals>,
+}
+
+/// Adds up patches, which must come in the order of [`Circles::all_band_pairs`] or be a sample.
+pub struct Gathering<'a> {
+    layout: &'a Circles,
+    sums: Sums,
+    unfinished: Option<Margins>,
+    /// A sample has only some of a block's pairs. Items' sums are then taken in the blocks between
+    /// circles, and these are pooled by their strata for the null's mean.
+    pooled: Option<BTreeMap<[usize; 2], Block>>,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(layout: &'a Circles, is_sample: bool) -> Self {
+        let sums = Sums::zeros(ItemSums::zeros(layout.order.len()));
+        Self { layout, sums, unfinished: None, pooled: is_sample.then(BTreeMap::new) }
     }
 
-    #[inline(always)]
-    fn slot(&self, layout: &Layout, row: usize, stratum: usize) -> usize {
-        (row - self.rows.start) * (layout.places.len() - self.stratum) + stratum - self.stratum
-    }
-
-    fn of_column(&self, place: usize) -> Totals {
-        [self.by_column[0][place], self.by_column[1][place]]
-    }
-
-    /// Counts the pairs of `i` with `j`, `j + 1`, …
-    #[inline(always)]
-    fn add(&mut self, layout: &Layout, i: usize, j: usize, runs: [&[f64]; 2]) {
-        for (totals, run) in self.by_column.iter_mut().zip(runs) {
-            totals[j..].iter_mut().zip(run).for_each(|(total, value)| *total += value);
+    pub fn add(&mut self, patch: Patch, sums: PatchSums) {
+        let (height, width) = (patch.height(), patch.width());
+        let own = |places: Range<usize>| sums.items.0.each_ref().map(|all| &all[places.clone()]);
+        self.sums.items.add_from(patch.rows.places.start, own(0..height));
+        self.sums.items.add_from(patch.columns.places.start, own(height..height + width));
+        let [x, y, xx, yy, xy, ..] = own(0..height).map(|rows| rows.iter().sum());
+        self.sums.products += xy;
+        if self.pooled.is_some() {
+            let pairs = if patch.is_diagonal() { pair_count(height) } else { height * width };
+            self.sums.patches.push([pairs as f64, x, y, xx, yy, xy]);
         }
-        let mut start = 0;
-        while start < runs[0].len() {
-            let stratum = layout.stratum_at[j + start];
-            let end = runs[0].len().min(layout.places[stratum].end - j);
-            let more = [sum(&runs[0][start..end], |x| x), sum(&runs[1][start..end], |y| y)];
-            let slot = self.slot(layout, i, stratum);
-            self.by_row[slot] = plus(self.by_row[slot], more);
-            start = end;
+
+        let sides = [patch.rows, patch.columns].map(|band| self.side(band));
+        if self.unfinished.as_ref().is_some_and(|margins| margins.sides != sides) {
+            self.add_blocks();
+        }
+        let Margins { sides: [rows, columns], by_row, by_column } =
+            self.unfinished.get_or_insert_with(|| Margins {
+                by_row: vec![[0.0; 2]; sides[0].places.len() * sides[1].parts.len()],
+                by_column: vec![[0.0; 2]; sides[0].parts.len() * sides[1].places.len()],
+                sides,
+            });
+        let top = (patch.rows.places.start - rows.places.start) * columns.parts.len();
+        by_row[top..].iter_mut().zip(sums.by_row).for_each(|(all, more)| *all = plus(*all, more));
+        let left = patch.columns.places.start - columns.places.start;
+        for (all, more) in
+            by_column.chunks_mut(columns.places.len()).zip(sums.by_column.chunks(width))
+        {
+            all[left..].iter_mut().zip(more).for_each(|(all, &more)| *all = plus(*all, more));
         }
     }
 
-    /// With the rows that come next.
-    fn joined(mut self, next: Self) -> Self {
-        self.rows.end = next.rows.end;
-        self.by_row.extend(next.by_row);
-        for (totals, more) in self.by_column.iter_mut().zip(next.by_column) {
-            totals.iter_mut().zip(more).for_each(|(total, more)| *total += more);
+    fn side(&self, band: &Band) -> Side {
+        let (all, own) = (&self.layout.circles, self.layout.of_band(band));
+        let stratum = own[0].stratum;
+        if self.pooled.is_some() || !self.layout.is_divided[stratum] {
+            let parts = own.iter().map(|circle| (circle.places.clone(), circle.stratum)).collect();
+            return Side { places: band.places.clone(), parts };
         }
-        self
+        let first = all.partition_point(|circle| circle.stratum < stratum);
+        let end = all.partition_point(|circle| circle.stratum <= stratum);
+        let places = all[first].places.start..all[end - 1].places.end;
+        Side { places: places.clone(), parts: vec![(places, stratum)] }
+    }
+
+    fn add_blocks(&mut self) {
+        let Some(Margins { sides: [rows, columns], by_row, by_column }) = self.unfinished.take()
+        else {
+            return;
+        };
+        for (a, (own, first)) in rows.parts.iter().enumerate() {
+            let of_column =
+                |at: usize| by_column[a * columns.places.len() + at - columns.places.start];
+            for (b, (others, second)) in columns.parts.iter().enumerate() {
+                let of_row = |at: usize| by_row[(at - rows.places.start) * columns.parts.len() + b];
+                let block = if own == others {
+                    let totals = own.clone().map(of_row).fold([0.0; 2], plus);
+                    self.sums
+                        .add_block_within(own.clone(), totals, |at| plus(of_row(at), of_column(at)))
+                } else if own.start < others.start {
+                    self.sums.add_block_between([own.clone(), others.clone()], of_row, of_column)
+                } else {
+                    continue;
+                };
+                let is_part = self.layout.is_divided[*first] || self.layout.is_divided[*second];
+                if let Some(pooled) = self.pooled.as_mut().filter(|_| is_part) {
+                    let all = pooled.entry([*first.min(second), *first.max(second)]).or_default();
+                    (all.totals, all.pairs) =
+                        (plus(all.totals, block.totals), all.pairs + block.pairs);
+                    self.sums.null_mean -= block.explained();
+                }
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Sums {
+        self.add_blocks();
+        let pooled = self.pooled.iter().flat_map(BTreeMap::values);
+        self.sums.null_mean += pooled.map(Block::explained).sum::<f64>();
+        self.sums
     }
 }
