@@ -22,6 +22,7 @@ QUICK = {
     "mantel --within auto,frequency": (sy.mantel, {"within": ["auto", "frequency"]}),
     "mantel --distance features": (sy.mantel, {"distance": "features"}),
     "mantel --distance learned": (sy.mantel, {"distance": "learned"}),
+    "shared-sounds": (sy.shared_sounds, {}),
     "local": (sy.local_mantel, {}),
     "cohesion": (sy.cohesion, {}),
     "words": (sy.word_scores, {}),

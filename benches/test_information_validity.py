@@ -15,8 +15,8 @@ from tests.planted import with_informative_onsets, with_synonyms
 from tests.real_data import english_monomorphemes, needs_data, northeuralex
 
 pytestmark = needs_data
-#: The recipe was developed on Finnish, Turkish and English.
-UNSEEN_LANGUAGES = ["eus", "hin", "kat", "kor", "rus"]
+#: No recipe was developed on these.
+UNSEEN_LANGUAGES = ["eus", "hin", "ava", "kor", "rus"]
 
 
 def fit_together(experiments, null_refits=0):
@@ -38,13 +38,26 @@ def small_null_lexicon(seed):
 
 def test_false_positives(report):
     results = fit_together([plan(small_null_lexicon(seed), seed) for seed in range(100)])
-    z = np.array([result.z for result in results])
     report(
-        f"p < 0.05 in {sum(result.pvalue < 0.05 for result in results)} of 100; z has mean "
-        f"{z.mean():.2f} and spread {z.std(ddof=1):.2f}; the estimates average "
-        f"{np.mean([result.mutual_information for result in results]):.4f}"
+        f"p < 0.05 in {sum(result.pvalue < 0.05 for result in results)} of 100; the estimates "
+        f"average {np.mean([result.mutual_information for result in results]):.4f}"
     )
-    assert sum(result.pvalue < 0.05 for result in results) <= plausible_rejections(100)
+    exact = sum(result.exact_pvalue <= 0.05 for result in results)
+    report(f"the exact p is at most 0.05 in {exact}")
+    assert max(exact, sum(result.pvalue < 0.05 for result in results)) <= plausible_rejections(100)
+
+
+@pytest.mark.parametrize("count", [400, 1000])
+def test_cost_of_useless_meanings(report, count):
+    wholes = [english_monomorphemes()] * 10 + [
+        northeuralex()[name] for name in UNSEEN_LANGUAGES * 2
+    ]
+    nulls = [whole.sampled(count, seed).shuffled(seed) for seed, whole in enumerate(wholes)]
+    costs = -np.array(
+        [result.mutual_information for result in fit_together(list(map(plan, nulls)))]
+    )
+    report(f"{costs.mean():.4f} bits, from {costs.min():.4f} to {costs.max():.4f} in 20 lexicons")
+    assert abs(costs.mean()) < 0.005
 
 
 def test_planted_information(report):

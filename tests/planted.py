@@ -77,3 +77,24 @@ def with_phonestheme(lexicon, seed, onset=("ʒ", "w"), words=30):
         (*onset, *form[1:]) if row in related else form for row, form in enumerate(lexicon.forms)
     ]
     return sy.Lexicon(forms, lexicon.vectors, lexicon.words, lexicon.pos)
+
+
+def linked_by_stems(seed, stems=120, derived=2, compounds=1, noise=0.7):
+    """Stems of three to six letters with arbitrary meanings, and words that are made from them."""
+    rng = np.random.default_rng(seed)
+
+    def made_up(length):
+        letters = ("aeiou" if at % 2 else "ptkbdgmnslrfvz" for at in range(length))
+        return "".join(rng.choice(list(choices)) for choices in letters)
+
+    roots = list(dict.fromkeys(made_up(rng.integers(3, 7)) for _ in range(stems)))
+    affixes = [made_up(rng.integers(1, 4))[::-1] for _ in range(8)]
+    meanings = {root: rng.normal(size=50) for root in roots}
+    for root in roots:
+        for place in rng.choice(len(affixes), derived, replace=False):
+            form = root + affixes[place] if place % 3 else affixes[place] + root
+            meanings.setdefault(form, meanings[root] + noise * rng.normal(size=50))
+        for other in rng.choice(roots, compounds):
+            both = (meanings[root] + meanings[other]) / np.sqrt(2)
+            meanings.setdefault(root + other, both + noise * rng.normal(size=50))
+    return sy.Lexicon(list(meanings), list(meanings.values()))

@@ -49,7 +49,14 @@ def test_a_result_describes_every_field(name):
     "name",
     [
         *("analyze", "survey", "mantel", "local", "cohesion", "information", "phonesthemes"),
-        *("words", "check", "vectors train", "matrices mantel", "matrices permanova"),
+        *(
+            "words",
+            "check",
+            "shared-sounds",
+            "vectors train",
+            "matrices mantel",
+            "matrices permanova",
+        ),
     ],
 )
 def test_required_options_come_first_and_all_are_described(command, name):

@@ -7,7 +7,7 @@ import systematicity as sy
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 from systematicity import _errors
-from systematicity.analyses.information import _experiment
+from systematicity.analyses.information import _experiment, _models
 from systematicity.analyses.information._experiment import Experiment
 from systematicity.io._example import DATA
 from systematicity.neural import _tuning
@@ -60,9 +60,15 @@ def test_shuffled_meanings_are_not_significant(english):
     )
     results = [sy.information(lexicon, seed=0) for lexicon in lexicons]
     assert min(result.pvalue for result in results) > 0.05
-    negative = [result for result in results if result.mutual_information < 0]
+    negative = [result for result in results if result.mutual_information <= 0]
     assert negative
     assert all(result.pvalue == 1 for result in negative)
+
+
+def test_useless_meanings_cost_little(english):
+    result = sy.information(english.sampled(400, 0).shuffled(0), seed=0)
+    assert abs(result.mutual_information) < 0.005
+    assert f"meaning helped in {result.helped_folds} of 10 folds" in repr(result)
 
 
 def test_given_removes_what_a_class_explains(english):
@@ -121,7 +127,31 @@ def tiny_models(monkeypatch):
     monkeypatch.setattr(_experiment, "default_recipe", tiny)
 
 
-def test_null_refits(english, tiny_models):
+def test_an_effect_too_small_for_bits_is_not_denied(english, tmp_path):
+    lexicon = english.sampled(400, 0)
+    study, survey = sy.analyze(lexicon, seed=0), sy.survey({"English": lexicon}, seed=0)
+    fit = study.information_given_pos
+    assert fit.exact_pvalue < 0.05 < fit.pvalue
+    pages = [
+        sy.write_report(one, tmp_path / one.title).read_text("utf-8") for one in (study, survey)
+    ]
+    for text in repr(fit), repr(study), repr(survey), *pages:
+        assert "too small to measure in bits" in text
+        assert "no evidence" not in text
+
+
+def test_the_exact_test_holds_given_and_counts_linked_words_once(english, tiny_models):
+    base = first(english, 150).shuffled(0)
+    near = base.vectors + np.random.default_rng(0).normal(0, 0.01, base.vectors.shape)
+    twins = sy.Lexicon(base.forms * 2, np.vstack([base.vectors, near]))
+    assert sy.shared_sounds(twins, stems=True).pvalue == 0.0001
+    assert sy.information(twins, seed=0).exact_pvalue > 0.05
+    alone = sy.shared_sounds(base, within="pos", unit="ipa", stems=True, seed=0)
+    assert sy.information(base, given="pos", seed=0).exact_pvalue == alone.pvalue
+
+
+def test_null_refits(english, tiny_models, monkeypatch):
+    monkeypatch.setattr(_models, "LEAST_GAIN", -np.inf)
     lexicon, _ = with_informative_onsets(first(english, 200), bits=2.2, seed=0)
     result = sy.information(lexicon, null_refits=19, seed=0)
     assert len(set(result.null_estimates)) == 19
@@ -136,7 +166,10 @@ def test_tuning_leaves_its_words_unscored(english, tiny_models, monkeypatch):
     result = sy.information(lexicon, tune=2, seed=0)
     for recipe, models in zip(result.recipes, zip(*tried, strict=True), strict=True):
         assert len(models) == 2
-        assert recipe == min(models, key=lambda model: model.validation_bits).job.recipe
+        assert (
+            replace(recipe, final_epochs=0)
+            == min(models, key=lambda model: model.validation_bits).job.recipe
+        )
     judged = {lexicon.words[row] for row in tried[0][0].job.split.valid}
     assert len(judged) == 20
     assert judged == set(lexicon.words) - set(result.table.word)

@@ -56,7 +56,8 @@ def test_a_score_is_the_mean_information_of_the_affixs_phones(study):
     assert not set(row.neighbours.split(", ")) & members
 
 
-def test_swapping_in_a_words_own_onset_gives_its_held_out_bits(study):
+def test_swapping_in_a_words_own_onset_gives_its_held_out_bits(study, monkeypatch):
+    monkeypatch.setattr("systematicity.analyses.information._models.LEAST_GAIN", -np.inf)
     lexicon, fit, _ = study
     distinct = {form[:size]: row for row, form in enumerate(lexicon.forms[::23]) for size in (1, 3)}
     onsets = [(23 * row, len(onset)) for onset, row in distinct.items()]

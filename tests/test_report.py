@@ -78,7 +78,7 @@ def test_the_whole_study_fits_each_model_once(command, english, tmp_path, monkey
     )
     page = Page(where / "report.html")
     assert f"ρ = {expected.statistic:.4f}".replace("-", "−") in page.text
-    assert len(page.links) == 7
+    assert len(page.links) == 8
     assert all(link.startswith("data:image/svg") for link in page.links)
     assert "$x$-" in "".join(
         ElementTree.parse(where / "figures/phonesthemes.svg").getroot().itertext()

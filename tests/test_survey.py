@@ -72,9 +72,56 @@ def test_a_row_is_the_languages_own_result_and_a_failure_is_reported(reference, 
     assert [part.languages for part in reference.overall.values()] == [4, 1]
 
 
+def test_the_quick_measures_need_no_torch(word_list, lexicons, tmp_path):
+    script = "from systematicity.cli import main, sys; main(); sys.exit('torch' in sys.modules)"
+    arguments = ["survey", word_list, "--vectors", VECTORS, "--out", tmp_path, "--json"]
+    arguments += [
+        "--measures",
+        "mantel,shared_sounds",
+        "--within",
+        "none",
+        "--distance",
+        "normalized",
+    ]
+    printed = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, check=True
+    )
+    row, options = json.loads(printed.stdout)["table"][0], {"within": None, "seed": 0}
+    assert (
+        row["mantel_excess"] == sy.mantel(lexicons["one"], distance="normalized", **options).excess
+    )
+    assert row["shared_sounds_z"] == sy.shared_sounds(lexicons["one"], **options).z
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "share sounds, but no stem" in page
+    assert "LSTM" not in page
+
+
+@pytest.mark.parametrize("measure", ["mantel", "shared_sounds", "information"])
+def test_one_measure_is_reported_alone(lexicons, measure, tmp_path):
+    result = sy.survey({"two": lexicons["two"]}, measures=[measure], seed=0)
+    assert ("Mantel" in repr(result)) == (measure == "mantel")
+    assert ("Mantel test" in sy.write_report(result, tmp_path).read_text("utf-8")) == (
+        measure == "mantel"
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"measures": ["mantle"]}, "measures must be one of"),
+        ({"measures": []}, "measures must be one of"),
+        ({"measures": "mantel", "protocol": "paper"}, "protocol has no effect"),
+        ({"measures": "shared_sounds", "distance": "features"}, "distance has no effect"),
+    ],
+)
+def test_idle_options_are_refused(lexicons, options, message):
+    with pytest.raises(sy.InputError, match=message):
+        sy.survey(lexicons, **options)
+
+
 def test_related_languages_count_once_in_the_test_of_families(reference):
     table = reference.table.assign(mutual_information=[0.1, 0.2, 0.3, 0.4])
-    overall = _survey._overall(table, "", 0.05, _survey.Settings("default", 999, 0))
+    overall = _survey.overall_test(table, "", 0.05, _survey.Settings("default", 999, 0))
     assert (overall.pvalue, overall.families, overall.family_pvalue) == (2 / 16, 2, 2 / 4)
 
 

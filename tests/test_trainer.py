@@ -112,14 +112,15 @@ def test_steps_equal_torch_adamw(english, monkeypatch):
         (start["context"][:, components:], 0.5),
     ]
     parts = [piece.flatten(1).clone().requires_grad_() for piece, _ in pieces]
+    rates = [job.recipe.outer_rate] * 2 + [1] * 4 + [job.recipe.context_rate] * 2
     groups = [
-        {"params": [part], "weight_decay": decay}
-        for part, (_, decay) in zip(parts, pieces, strict=True)
+        {"params": [part], "weight_decay": decay / rate, "lr": rate * job.recipe.learning_rate}
+        for part, (_, decay), rate in zip(parts, pieces, rates, strict=True)
     ]
-    optimizer = torch.optim.AdamW(groups, job.recipe.learning_rate, eps=1e-14)
+    optimizer = torch.optim.AdamW(groups, betas=job.recipe.betas, eps=1e-14)
     for batch in trainer.batches(epoch=1):
         optimizer.zero_grad()
-        losses = network.losses(torch.cat(parts, 1), batch, np.arange(1), torch.full((1, 3), 0.8))
+        losses = network.losses(torch.cat(parts, 1), batch, np.arange(1), torch.ones(1, 3))
         (losses.sum() / job.recipe.batch).backward()
         optimizer.step()
         trainer.step(batch)

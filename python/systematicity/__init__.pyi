@@ -20,6 +20,10 @@ from .analyses.phonesthemes import (
     compare_ratings as compare_ratings,
     phonesthemes as phonesthemes,
 )
+from .analyses.shared_sounds import (
+    SharedSoundsResult as SharedSoundsResult,
+    shared_sounds as shared_sounds,
+)
 from .analyses.study import Study as Study, analyze as analyze
 from .analyses.survey import SurveyResult as SurveyResult, survey as survey
 from .analyses.word_scores import WordScoresResult as WordScoresResult, word_scores as word_scores

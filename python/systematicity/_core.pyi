@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ._resources import Resources
 from ._types import Floats, Reals
-from .stats._sources import Shuffling, Source, Strata, Subsets, WeightedForms
+from .stats._sources import Forms, Shuffling, Source, Strata, Subsets, WeightedForms
 
 __all__ = [
     "ConstantError",
@@ -19,7 +19,9 @@ __all__ = [
     "instruction_sets",
     "item_sums",
     "permute",
+    "related_sums",
     "reserve",
+    "sequences_and_stems",
     "signed_sums",
     "subset_sums",
 ]
@@ -40,6 +42,7 @@ def permute(
     shuffling: Shuffling,
     item_sums: bool,
     among_fixed: bool,
+    coarse: bool,
     resources: Resources,
 ) -> tuple[
     Floats, Floats, Floats, bool, bool, tuple[Floats, tuple[float, float], Floats] | None
@@ -58,3 +61,13 @@ def bootstrap_ratios(
     totals: Floats, sizes: Floats, resamples: int, seed: int, resources: Resources
 ) -> Floats: ...
 def edit_counts(source: WeightedForms, weights: Floats, resources: Resources) -> Floats: ...
+def sequences_and_stems(
+    forms: Forms, listed: Forms
+) -> list[tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.uint32]]]: ...
+def related_sums(
+    sequences: Forms,
+    weights: NDArray[np.float32],
+    stems: Forms,
+    vectors: NDArray[np.float32],
+    resources: Resources,
+) -> tuple[Floats, Floats]: ...

@@ -10,6 +10,7 @@ Alternative = Literal["greater", "less", "two-sided"]
 Side = Literal["prefix", "suffix"]
 Protocol = Literal["default", "paper", "paper-folds"]
 MantelProtocol = Literal["default", "paper"]
+SurveyMeasure = Literal["information", "mantel", "shared_sounds"]
 #: "auto", the names of columns, or None.
 Within = str | Sequence[str] | None
 Distance = Literal["levenshtein", "normalized", "features", "learned"]

@@ -20,6 +20,7 @@ from .local_mantel import LocalMantelResult, local_mantel
 from .mantel import LexiconMantelResult, mantel
 from .phonesthemes import PhonesthemeResult, phonesthemes
 from .profile import Profile
+from .shared_sounds import SharedSoundsResult, shared_sounds
 from .word_scores import WordScoresResult, word_scores
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Study(Result, FromLexicon):
     Attributes:
         mantel: The main Mantel test.
         controls: The same test under each further control. `table` sets them side by side.
+        shared_sounds: The test of shared sequences, with and without stems.
         profile: The mean distance in meaning at each distance in form.
         local: The tests inside groups of words.
         information: The mutual information of form and meaning.
@@ -50,6 +52,7 @@ class Study(Result, FromLexicon):
 
     mantel: LexiconMantelResult
     controls: dict[str, LexiconMantelResult]
+    shared_sounds: SharedSoundsResult | None
     profile: Profile
     local: LocalMantelResult | None
     information: InformationResult | None
@@ -79,6 +82,15 @@ class Study(Result, FromLexicon):
             for name, test in tests.items()
         ]
         return pd.DataFrame(rows)
+
+    @property
+    def has_exact_evidence(self) -> bool:
+        """Whether any test of shared sounds, with or without stems, finds a tie at the 5% level."""
+        fits = filter(None, [self.information, self.information_given_pos])
+        pvalues = [fit.exact_pvalue for fit in fits]
+        if self.shared_sounds:
+            pvalues += [self.shared_sounds.pvalue, self.shared_sounds.pvalue_with_stems]
+        return any(p <= 0.05 for p in pvalues)
 
     def summary(self) -> Summary:
         # In the order of the fields.
@@ -119,7 +131,7 @@ def analyze(
         unit: A column of related words, such as "root". Each group counts once, and stays in one
             fold.
         center: Whether the lexicon's mean direction is taken out before cosines are taken.
-        permutations: The size of the null distribution in the main Mantel test and its controls.
+        permutations: The size of the null distribution in the Mantel tests and of shared sounds.
         device: As for `information`.
         seed: Repeats a run. When None, one is drawn and recorded.
         threads: By default, every core.
@@ -127,8 +139,9 @@ def analyze(
         on_result: A function that gets each main result once it is ready.
 
     Returns:
-        A study, for `write_report`. Its parts are `mantel`, its further `controls`, `local`,
-        `information`, `information_given_pos`, `phonesthemes` and `words`.
+        A study, for `write_report`. Its parts are `mantel`, its further `controls`,
+        `shared_sounds`, `local`, `information`, `information_given_pos`, `phonesthemes` and
+        `words`.
 
     Example:
         >>> import systematicity as sy
@@ -166,6 +179,10 @@ def analyze(
         name: attempt(name, partial(test, words, within=within), False)
         for name, (words, within) in _controls(lexicon, main.within).items()
     }
+    sounds = attempt(
+        "shared sounds",
+        partial(shared_sounds, lexicon, unit=unit, permutations=permutations, seed=seed),
+    )
     local = attempt("groups", partial(local_mantel, lexicon, unit=unit, center=center, seed=seed))
     estimate = partial(information, lexicon, unit=unit, device=device, seed=seed)
     plain, given = attempt("information and phonesthemes", estimate), part_of_speech(lexicon)
@@ -184,6 +201,7 @@ def analyze(
     return Study(
         mantel=main,
         controls={name: result for name, result in tried.items() if result},
+        shared_sounds=sounds,
         profile=Profile.of(design, center, seed, threads),
         local=local,
         information=plain,

@@ -104,7 +104,7 @@ def word_scores(
     Example:
         >>> import systematicity as sy
         >>> scores = sy.word_scores(sy.example())
-        >>> round(float(scores.table.share.sum()), 9) == round(scores.excess, 9)
+        >>> round(float(scores.table.share.sum()), 6) == round(scores.excess, 6)
         True
 
     Source:

@@ -24,6 +24,7 @@ from ._matrices import matrices
 from ._outputs import check_outputs
 from ._phonesthemes import phonesthemes
 from ._shared import Running
+from ._shared_sounds import shared_sounds
 from ._survey import survey
 from ._vectors import vectors
 from ._words import words
@@ -42,6 +43,7 @@ COMMANDS: list[Callable[..., None]] = [
     analyze,
     survey,
     mantel,
+    shared_sounds,
     local,
     cohesion,
     information,

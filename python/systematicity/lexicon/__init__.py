@@ -1,7 +1,7 @@
 """The Lexicon, its filters, and the Design: which words count, and which may trade meanings."""
 
 from ._design import Design, FromDesign, as_strata, part_of_speech, related_by
-from ._groups import Groups, by_affix, by_patterns, examples, grouped
+from ._groups import EXAMPLES, Groups, by_affix, by_patterns, examples, grouped
 from ._language import Language
 from ._lexicon import (
     MOST_WORDS,
@@ -16,6 +16,7 @@ from ._meanings import (
     MOST_DIMENSIONS,
     as_vectors,
     centred,
+    centred_within,
     first_with_vector,
     has_direction,
     mean_direction,
@@ -24,6 +25,7 @@ from ._meanings import (
 from ._origin import FromLexicon, LeftOut, Origin
 
 __all__ = [
+    "EXAMPLES",
     "MOST_DIMENSIONS",
     "MOST_WORDS",
     "Design",
@@ -39,6 +41,7 @@ __all__ = [
     "by_affix",
     "by_patterns",
     "centred",
+    "centred_within",
     "check_lexicon",
     "concepts_or_keys",
     "examples",

@@ -96,6 +96,10 @@ class Design:
         keep[rows] = False
         return replace(self, passing=self.passing | {reason: keep})
 
+    def one_of_each(self, groups: Indices) -> Design:
+        """The same, with one word counted for each of these groups of linked words."""
+        return replace(self, passing=_independent_words(self.lexicon, groups, "group", False))
+
     @cached_property
     def rows(self) -> Indices:
         """Where the words that count stand in `lexicon`."""

@@ -1,7 +1,7 @@
 """Checks and groups meaning vectors."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .._arrays import as_reals
 from .._errors import InputError
@@ -14,6 +14,8 @@ VECTOR_ROUNDING = 1e-5
 #: length. That catches ratings which were spread over several columns and then rounded.
 LEAST_TURN = 1e-2
 ROWS_AT_ONCE = 256
+#: A stratum's mean is shrunk as if it had this many more words at the lexicon's mean.
+SHRINKAGE = 50
 
 
 def as_vectors(vectors: ArrayLike) -> Reals:
@@ -59,6 +61,26 @@ def centred(vectors: Reals) -> Floats:
     units = unit_vectors(vectors)
     units -= units.mean(axis=0)
     return units
+
+
+def centred_within(vectors: Reals, strata: NDArray[np.uint32] | None) -> NDArray[np.float32]:
+    """Unit vectors less their stratum's mean, at unit length again. Shuffles within strata keep
+    these means, so tests stay exact."""
+    units = _unit_singles(vectors)
+    units -= units.mean(axis=0, dtype=np.float64).astype(np.float32)
+    if strata is not None:
+        order = np.argsort(strata, kind="stable")
+        for rows in np.split(order, np.cumsum(np.bincount(strata))[:-1]):
+            own = units[rows]
+            units[rows] = own - own.sum(axis=0) / (len(rows) + SHRINKAGE)
+    return _unit_singles(units)
+
+
+def _unit_singles(vectors: Reals) -> NDArray[np.float32]:
+    squares = np.einsum("ij,ij->i", vectors, vectors)
+    is_in_range = squares.min() > 1e-30 and squares.max() < 1e30
+    units = vectors / np.sqrt(squares)[:, None] if is_in_range else unit_vectors(vectors)
+    return units.astype(np.float32, copy=False)
 
 
 def mean_direction(vectors: Reals) -> Floats:

@@ -28,7 +28,7 @@ IMPOSSIBLE = -1e4
 #: The first component of each band. A band's strength is the factor on its components.
 BANDS = (0, 8, 32)
 #: When steering, the standard deviation of the noise added to each component in training.
-MEANING_NOISE = 0.1
+MEANING_NOISE = 0.05
 
 
 def initial_weights(job: Job) -> Weights:
@@ -40,7 +40,8 @@ def initial_weights(job: Job) -> Weights:
         return (2 * random.random((rows, columns), np.float32) - 1) / math.sqrt(fan_in)
 
     weights = {
-        "embedding": random.standard_normal((vocabulary, recipe.embedding), np.float32),
+        "embedding": recipe.embedding_spread
+        * random.standard_normal((vocabulary, recipe.embedding), np.float32),
         "output": uniform(recipe.hidden, vocabulary),
         "output_bias": uniform(1, vocabulary),
     }

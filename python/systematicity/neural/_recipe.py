@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,10 +16,20 @@ class Recipe:
     #: Principal components of the meanings.
     components: int = 10
     learning_rate: float = 0.001
+    #: The same for the embedding and the output layer, and for the weights that read meaning and
+    #: class, as multiples of it.
+    outer_rate: float = 1.0
+    context_rate: float = 1.0
+    #: Adam's.
+    betas: tuple[float, float] = (0.9, 0.999)
+    #: The standard deviation that the embedding starts with.
+    embedding_spread: float = 1.0
     batch: int = 64
     #: Training ends after this many epochs without a better validation loss, or after `epochs`.
     patience: int = 50
     epochs: int = 1000
+    #: The best weights then train this much longer, on the validation words too.
+    final_epochs: int = 0
     weight_decay: float = 0.0
     #: The decay of the recurrent weights, through which a model memorises whole words.
     recurrent_decay: float = 0.0
@@ -34,23 +45,56 @@ class Recipe:
 PAPER = Recipe()
 
 
+class _Size(NamedTuple):
+    most_words: float
+    hidden: int
+    components: int
+    batch: int
+    epochs: int
+    final_epochs: int
+    learning_rate: float
+    averaging: float
+    dropout: float
+    decay: float
+
+
+#: More words bear a larger model, fewer epochs and less decay. Languages of like size share a row,
+#: and so a stack.
+_SIZES = [
+    _Size(400, 64, 48, 32, 8, 3, 0.035, 1.5, 0.22, 1.9),
+    _Size(780, 64, 48, 32, 5, 3, 0.035, 1.5, 0.22, 1.4),
+    _Size(1560, 64, 48, 64, 5, 3, 0.035, 1.5, 0.22, 1.0),
+    _Size(3100, 64, 128, 128, 5, 3, 0.035, 1.5, 0.15, 0.73),
+    _Size(6200, 96, 200, 128, 6, 3, 0.035, 1.5, 0.15, 0.54),
+    _Size(12_400, 96, 200, 128, 5, 3, 0.025, 1.0, 0.1, 0.29),
+    _Size(25_000, 128, 200, 256, 4, 2, 0.018, 1.0, 0.05, 0.15),
+    _Size(math.inf, 128, 200, 256, 3, 2, 0.018, 0.5, 0.05, 0.08),
+]
+
+
 def default_recipe(words: int) -> Recipe:
-    """Developed on Finnish, Turkish and English. More words bear a larger model and less decay."""
-    # Whole octaves, so that languages of like size share a recipe, and so a stack.
-    octave = round(math.log2(words / 1100))
-    decay = 2 ** (-0.45 * octave)
+    """Developed on English, Finnish, Georgian, German, Hungarian, Turkish and navec's Russian.
+
+    Large steps with little momentum, which the average then smooths, need few epochs.
+    """
+    size = next(size for size in _SIZES if words <= size.most_words)
     return Recipe(
         embedding=32,
-        hidden=64 if octave < 2 else 96 if octave < 4 else 128,
-        dropout=0.3 if octave < 3 else 0.2,
-        components=48 if octave < 1 else 128 if octave < 2 else 200,
-        learning_rate=0.0125,
-        batch=32 if octave < -1 else 64 if octave < 1 else 128 if octave < 4 else 256,
-        patience=4,
-        epochs=36 if octave < 1 else 50,
-        weight_decay=0.17 * decay,
-        recurrent_decay=2.2 * decay,
-        averaging=3,
+        hidden=size.hidden,
+        dropout=size.dropout,
+        components=size.components,
+        learning_rate=size.learning_rate,
+        outer_rate=2,
+        context_rate=0.8,
+        betas=(0.6, 0.99),
+        embedding_spread=0.3,
+        batch=size.batch,
+        patience=3,
+        epochs=size.epochs,
+        final_epochs=size.final_epochs,
+        weight_decay=0.2 * size.decay,
+        recurrent_decay=0.9 * size.decay,
+        averaging=size.averaging,
         steering=True,
-        meaning_decay=2.7 * decay,
+        meaning_decay=2.6 * size.decay,
     )

@@ -15,11 +15,10 @@ from ._job import Job
 from ._model import Model, held_out_bits
 from ._network import BANDS, Network, initial_weights
 
-ADAM_BETAS = (0.9, 0.999)
 ADAM_EPSILON = 1e-8
 #: After each epoch, a band's strength takes one step the way that helps the validation words.
 #: Useless components fade out, so they cost almost nothing.
-FIRST_STRENGTH, STRENGTH_STEP, MOST_STRENGTH = 0.6, 0.2, 4.0
+FIRST_STRENGTH, STRENGTH_STEP, MOST_STRENGTH = 1.0, 0.25, 4.0
 #: Training sees a weak band this much stronger, so that it can come back from zero. It sees a
 #: strong band halfway to 1, which leaves room to undo the shrinking of weight decay.
 TRAINING_MARGIN = 0.25
@@ -41,7 +40,8 @@ def train_stack(jobs: Sequence[Job], device: torch.device, tick: ProgressCallbac
     for epoch in range(1, recipe.epochs + 1):
         for batch in trainer.batches(epoch):
             trainer.step(batch)
-            tick(epoch / min(recipe.epochs, int(best_epoch.max()) + 1 + recipe.patience))
+            expected = min(recipe.epochs, int(best_epoch.max()) + 1 + recipe.patience)
+            tick(epoch / (expected + recipe.final_epochs))
         losses, strengths = trainer.validate()
         improved = losses < best_loss[trainer.models]
         models = trainer.models[improved]
@@ -55,8 +55,10 @@ def train_stack(jobs: Sequence[Job], device: torch.device, tick: ProgressCallbac
             trainer.keep(np.flatnonzero(patient))
 
     network.parameters = best
+    if recipe.final_epochs:
+        network.parameters = _finished(jobs, network, words, best_strength, tick)
     bits = held_out_bits(network, words, [job.split.test for job in jobs], best_strength)
-    named = {name: part.cpu().numpy() for name, part in network.named(best).items()}
+    named = {name: part.cpu().numpy() for name, part in network.named(network.parameters).items()}
     return [
         Model(
             job=job,
@@ -75,14 +77,32 @@ def train_stack(jobs: Sequence[Job], device: torch.device, tick: ProgressCallbac
     ]
 
 
+def _finished(
+    jobs: Sequence[Job], network: Network, words: Words, strengths: Floats, tick: ProgressCallback
+) -> Tensor:
+    """The validation words have made their choices, and can now be learned from."""
+    trainer, recipe = _Trainer(jobs, network, words, is_final=True), network.recipe
+    trainer.strength = words.tensor(strengths.astype(np.float32))
+    for epoch in range(1, recipe.final_epochs + 1):
+        for batch in trainer.batches(recipe.epochs + epoch):
+            trainer.step(batch)
+            tick((recipe.epochs + epoch) / (recipe.epochs + recipe.final_epochs))
+    return trainer.evaluated
+
+
 class _Trainer:
     """AdamW with a running average of the weights, on the models that have not yet stopped."""
 
-    def __init__(self, jobs: Sequence[Job], network: Network, words: Words) -> None:
+    def __init__(
+        self, jobs: Sequence[Job], network: Network, words: Words, is_final: bool = False
+    ) -> None:
         self.recipe, self.network, self.words = network.recipe, network, words
         self.batch_count, self.steps_taken = jobs[0].batches, 0
-        self.train = words.longest_first([job.split.train for job in jobs])
-        self.valid = words.longest_first([job.split.valid for job in jobs])
+        self.is_final, splits = is_final, [job.split for job in jobs]
+        self.train = words.longest_first(
+            [np.r_[own.train, own.valid] if is_final else own.train for own in splits]
+        )
+        self.valid = words.longest_first([own.valid for own in splits])
         keys = [
             np.random.default_rng([1, *job.seed]).integers(2**62, size=len(job.corpus.steps))
             for job in jobs
@@ -90,14 +110,17 @@ class _Trainer:
         self.keys = words.tensor(np.concatenate([[0], *keys]))
         self.models = np.arange(len(jobs))
         self.parameters = network.parameters.clone()
-        self.average, self.momentum, self.variance = (
-            torch.zeros_like(self.parameters) for _ in range(3)
-        )
+        self.average = self.parameters.clone()
+        self.momentum, self.variance = (torch.zeros_like(self.parameters) for _ in range(2))
         self.adapts = self.recipe.steering and any(job.meanings for job in jobs)
         self.strength = self.parameters.new_full(
             (len(jobs), len(BANDS)), FIRST_STRENGTH if self.recipe.steering else 1
         )
         self.retained = 1 - self.recipe.learning_rate * self._decay()
+        self.rates = torch.ones_like(self.parameters[:1])
+        rates = network.named(self.rates)
+        rates["embedding"][:] = rates["output"][:] = self.recipe.outer_rate
+        rates["context"][:] = self.recipe.context_rate
         self._lay_out()
 
     def _decay(self) -> Tensor:
@@ -150,17 +173,19 @@ class _Trainer:
         )
         (gradient,) = torch.autograd.grad(loss, trainable)
         self.steps_taken += 1
-        first, second = (1 - beta**self.steps_taken for beta in ADAM_BETAS)
-        self.momentum.lerp_(gradient, 1 - ADAM_BETAS[0])
-        self.variance.lerp_(gradient.square_(), 1 - ADAM_BETAS[1])
-        size = torch.add(self.variance, ADAM_EPSILON**2, out=gradient).rsqrt_()
+        first, second = (1 - beta**self.steps_taken for beta in recipe.betas)
+        self.momentum.lerp_(gradient, 1 - recipe.betas[0])
+        self.variance.lerp_(gradient.square_(), 1 - recipe.betas[1])
+        size = torch.add(self.variance, ADAM_EPSILON**2, out=gradient).rsqrt_().mul_(self.rates)
         self.parameters.mul_(self.retained)
         self.parameters.addcmul_(
             self.momentum, size, value=-recipe.learning_rate * math.sqrt(second) / first
         )
         if recipe.averaging:
-            # Early on the memory is shorter, so that the first poor weights are soon forgotten.
-            memory = min(recipe.averaging * self.batch_count, 1 + (self.steps_taken - 1) / 4)
+            memory = recipe.averaging * self.batch_count
+            if not self.is_final:
+                # Early on it is shorter, so that the first poor weights are soon forgotten.
+                memory = min(memory, 1 + (self.steps_taken - 1) / 4)
             self.average.lerp_(self.parameters, 1 / max(memory, 1))
 
     @property

@@ -38,7 +38,7 @@ def tune(
         for done in range(rounds):
             trials = [study.ask(_space(job)) for study, job in zip(studies, jobs, strict=True)]
             candidates = [
-                replace(job, recipe=replace(job.recipe, **trial.params))
+                replace(job, recipe=replace(job.recipe, final_epochs=0, **trial.params))
                 for job, trial in zip(jobs, trials, strict=True)
             ]
             models = train(candidates, device, resources.part(done / rounds, (done + 1) / rounds))

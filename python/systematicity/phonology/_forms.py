@@ -43,10 +43,19 @@ def as_forms(forms: Iterable[GivenForm]) -> tuple[Form, ...]:
 
 def _from_strings(forms: list[str]) -> Sequence[Form]:
     """Most lists need nothing done, which their few distinct characters show."""
-    characters = set("".join(forms))
-    if " " not in characters and all(map(is_one_letter, characters)):
-        return list(map(composed, forms))
+    text = "".join(forms)
+    if " " not in text and all(map(is_one_letter, map(chr, _present(_code_points(text))))):
+        return forms if composed(text) == text else list(map(composed, forms))
     return _from_any(forms)
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def _present(points: NDArray[np.uint32]) -> list[int]:
+    distinct: list[int] = np.flatnonzero(np.bincount(points)).tolist()
+    return distinct
 
 
 def _from_any(forms: Sequence[GivenForm]) -> Sequence[Form]:
@@ -96,9 +105,8 @@ class Encoded:
 def encode(forms: Sequence[Form]) -> Encoded:
     offsets = np.zeros(len(forms) + 1, np.uint32)
     np.cumsum(np.fromiter(map(len, forms), np.uint32, len(forms)), out=offsets[1:])
-    strings = [form for form in forms if isinstance(form, str)]
-    if len(strings) == len(forms):
-        points = np.frombuffer("".join(strings).encode("utf-32-le", "surrogatepass"), "<u4")
+    if set(map(type, forms)) <= {str}:
+        points = _code_points("".join(cast("Sequence[str]", forms)))
         present = np.bincount(points) > 0
         alphabet = tuple(map(chr, np.flatnonzero(present)))
         return Encoded(np.cumsum(present, dtype=np.uint32)[points] - 1, offsets, alphabet)

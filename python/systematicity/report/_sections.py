@@ -10,6 +10,7 @@ from ..analyses import (
     InformationResult,
     LocalMantelResult,
     PhonesthemeResult,
+    SharedSoundsResult,
     Study,
     SurveyResult,
     WordScoresResult,
@@ -64,6 +65,12 @@ STUDY: list[Section[Study, Any]] = [
         tables={"controls": lambda study: study.table},
         figures={"controls": Study.plot},
     ),
+    Section[Study, SharedSoundsResult](
+        "shared_sounds",
+        lambda study: study.shared_sounds,
+        tables={"sequences": lambda part: part.table},
+        figures={"sequences": SharedSoundsResult.plot},
+    ),
     Section[Study, InformationResult](
         "information",
         lambda study: study.information,
@@ -99,7 +106,10 @@ STUDY: list[Section[Study, Any]] = [
 ]
 SURVEY: list[Section[SurveyResult, Any]] = [
     Section[SurveyResult, SurveyResult](
-        "survey_information",
+        "survey_information", lambda survey: survey if survey.overall else None
+    ),
+    Section[SurveyResult, SurveyResult](
+        "survey_tests",
         lambda survey: survey,
         figures={"languages": SurveyResult.plot, "families": SurveyResult.plot_families},
     ),

@@ -19,14 +19,26 @@ from ._engine import (
 from ._mantel import MantelResult, correlation_test as correlation_test, mantel
 from ._pairs import condensed as condensed, edit_counts as edit_counts
 from ._permanova import PermanovaResult, permanova
-from ._permutation import check_test as check_test, pvalue as pvalue, qvalues
+from ._permutation import (
+    PermutationResult as PermutationResult,
+    check_test as check_test,
+    permutation_fields as permutation_fields,
+    pvalue as pvalue,
+    qvalues,
+)
 from ._read import read_item_labels as read_item_labels, read_matrix
 from ._sample import LEAST_SAMPLED_PAIRS as LEAST_SAMPLED_PAIRS
+from ._sequences import (
+    FIRST_SYMBOL as FIRST_SYMBOL,
+    related_sums as related_sums,
+    sequences_and_stems as sequences_and_stems,
+)
 from ._sign_flip import SignFlipResult, doubled_upper_tail as doubled_upper_tail, sign_flip
 from ._sources import (
     Forms as Forms,
     Matrix as Matrix,
     Meanings as Meanings,
+    Overlap as Overlap,
     Shuffling as Shuffling,
     Source as Source,
     Strata as Strata,

@@ -72,8 +72,12 @@ def permute(
     resources: Resources,
     jackknife: bool = False,
     among_fixed: bool = True,
+    coarse: bool = False,
 ) -> Permuted:
-    """Shuffles the items of `moving`, and scores each arrangement against every fixed source."""
+    """Shuffles the items of `moving`, and scores each arrangement against every fixed source.
+
+    With `coarse`, Pearson's method may round distances to 16 bits, as Spearman's does.
+    """
     if shuffling.strata_count == moving.items:
         raise InputError(
             "Every stratum has one member, so nothing can be shuffled. Use fewer strata."
@@ -81,7 +85,7 @@ def permute(
     sources = [moving, *fixed]
     with _naming_constant(sources):
         scores, fixed_scores, moments, exact, is_rounded, sums = _core.permute(
-            sources, _uses_ranks(method), shuffling, jackknife, among_fixed, resources
+            sources, _uses_ranks(method), shuffling, jackknife, among_fixed, coarse, resources
         )
     pairs, sample = math.comb(moving.items, 2), None
     if sums is not None and len(sums[2]):

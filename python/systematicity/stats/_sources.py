@@ -28,6 +28,15 @@ class _Words:
 class Forms(_Words):
     normalized: bool = False
 
+    def split(self, count: int) -> "tuple[Forms, Forms]":
+        """The first `count` forms, and the rest."""
+        end = self.offsets[count]
+        first = Forms(self.symbols[:end], self.offsets[: count + 1])
+        return first, Forms(self.symbols[end:], self.offsets[count:] - end)
+
+    def emptied(self) -> "Forms":
+        return Forms(self.symbols[:0], np.zeros_like(self.offsets))
+
 
 @dataclass(frozen=True)
 class WeightedForms(_Words):
@@ -82,8 +91,24 @@ class SameGroup:
         return len(self.labels)
 
 
+@dataclass(frozen=True)
+class Overlap:
+    """The weights of a pair's shared sequences, less both centres, or 0 if it shares a stem."""
+
+    name: ClassVar[str] = "counts of shared sounds"
+
+    sequences: Forms
+    weights: NDArray[np.float32]
+    stems: Forms
+    centres: NDArray[np.float32]
+
+    @property
+    def items(self) -> int:
+        return len(self.centres)
+
+
 #: Each has a number of `items`, and a `name` for messages.
-Source = Forms | WeightedForms | Meanings | Matrix | SameGroup
+Source = Forms | WeightedForms | Meanings | Matrix | SameGroup | Overlap
 #: Each item's stratum, numbered from 0 without gaps, or None where any item may take any place.
 Strata = NDArray[np.uint32] | None
 

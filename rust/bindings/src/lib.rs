@@ -1,6 +1,7 @@
 //! Converts arrays, releases the GIL and maps errors. Python owns the public interface.
 
 mod running;
+mod sequences;
 mod sources;
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray1};
@@ -123,6 +124,7 @@ fn item_sums_to_python(py: Python, sums: mantel::ItemSums) -> ItemSums {
 type Permuted<'py> = (Floats<'py>, Floats<'py>, Floats<'py>, bool, bool, Option<ItemSums<'py>>);
 
 #[pyfunction]
+#[expect(clippy::too_many_arguments)]
 fn permute<'py>(
     py: Python<'py>,
     sources: Vec<Source>,
@@ -130,12 +132,21 @@ fn permute<'py>(
     shuffling: Shuffling,
     item_sums: bool,
     among_fixed: bool,
+    coarse: bool,
     resources: Resources,
 ) -> PyResult<Permuted<'py>> {
     let Shuffling { permutations, strata, max_pairs, seed } = shuffling;
     let strata = labels(&strata)?;
-    let settings =
-        mantel::Settings { ranks, permutations, strata, max_pairs, seed, item_sums, among_fixed };
+    let settings = mantel::Settings {
+        ranks,
+        permutations,
+        strata,
+        max_pairs,
+        seed,
+        item_sums,
+        among_fixed,
+        coarse,
+    };
     let scores = with_pairs(&sources, |pairs| {
         resources.run(py, |run| mantel::permute(pairs, &settings, run))
     })?;
@@ -226,6 +237,8 @@ fn bootstrap_ratios<'py>(
 
 #[pymodule]
 mod _core {
+    #[pymodule_export]
+    use super::sequences::{related_sums, sequences_and_stems};
     #[pymodule_export]
     use super::{
         ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_excesses,

@@ -3,7 +3,9 @@
 use numpy::{PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use systematicity_core::Error;
-use systematicity_core::pairs::{Cosine, Groups, Levenshtein, Matrix, Pairs, Weighted, Words};
+use systematicity_core::pairs::{
+    Cosine, Groups, Levenshtein, Matrix, Overlap, Pairs, Weighted, Words,
+};
 
 use crate::running::to_python;
 
@@ -31,12 +33,30 @@ pub enum Source<'py> {
         normalized: bool,
     },
     Weighted(WeightedForms<'py>),
+    Overlap {
+        sequences: Forms<'py>,
+        weights: PyReadonlyArray1<'py, f32>,
+        stems: Forms<'py>,
+        centres: PyReadonlyArray1<'py, f32>,
+    },
     Meanings {
         vectors: Reals<'py>,
         width: usize,
         mean: Option<PyReadonlyArray1<'py, f64>>,
         clip: bool,
     },
+}
+
+#[derive(FromPyObject)]
+pub struct Forms<'py> {
+    symbols: PyReadonlyArray1<'py, u32>,
+    offsets: PyReadonlyArray1<'py, u32>,
+}
+
+impl Forms<'_> {
+    pub fn words(&self) -> PyResult<Words<'_>> {
+        Words::new(self.symbols.as_slice()?, self.offsets.as_slice()?).map_err(to_python)
+    }
 }
 
 #[derive(FromPyObject)]
@@ -72,6 +92,12 @@ impl Source<'_> {
                 Matrix::new(values.as_slice()?, *items)
                     .map(|own| own.with(*squared, *is_symmetric)),
             ),
+            Self::Overlap { sequences, weights, stems, centres } => boxed(Overlap::new(
+                sequences.words()?,
+                weights.as_slice()?,
+                stems.words()?,
+                centres.as_slice()?,
+            )),
             Self::Groups { labels, weights } => {
                 boxed(Groups::new(labels.as_slice()?, weights.as_slice()?))
             }

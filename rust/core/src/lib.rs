@@ -12,6 +12,7 @@ mod run;
 mod scale;
 mod scheme;
 mod scorer;
+pub mod sequences;
 pub mod simd;
 mod strata;
 

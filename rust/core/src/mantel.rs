@@ -23,6 +23,8 @@ pub struct Settings<'a> {
     pub item_sums: bool,
     /// Whether to give the fixed sources' correlations with each other.
     pub among_fixed: bool,
+    /// Whether distances that are not ranked may be rounded to codes too.
+    pub coarse: bool,
 }
 
 pub struct Scores {
@@ -81,7 +83,7 @@ pub fn permute(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result
         let scores = complete(&scaled, correlations, sums.transpose()?, settings, run)?;
         return Ok(Scores { exhaustive: shuffles.exhaustive, ..scores });
     }
-    match code_all(sources, ranks, &frame, share, run)? {
+    match code_all(sources, ranks, settings.coarse, &frame, share, run)? {
         Some(coded) => rotate(&coded, &scheme, &frame, settings, run),
         None => {
             rotate(&fit_all(sources, ranks, &frame, share, run)?, &scheme, &frame, settings, run)
@@ -186,7 +188,7 @@ fn fitted_sums(
     let items = common_size(sources)?;
     strata::check(items, labels)?;
     let (layout, frame) = layout_and_frame(items, labels);
-    let sums = if let Some(coded) = code_all(sources, ranks, &frame, 0.5, run)? {
+    let sums = if let Some(coded) = code_all(sources, ranks, false, &frame, 0.5, run)? {
         Sums::of(&coded[0], &coded[1], &layout, &frame, run)?
     } else {
         let scaled = fit_all(sources, ranks, &frame, 0.4, run)?;
@@ -255,18 +257,20 @@ fn fit_all<'a>(
 fn code_all<'a>(
     sources: &[&'a dyn Pairs],
     ranks: bool,
+    coarse: bool,
     frame: &Frame,
     share: f64,
     run: &Run,
 ) -> Result<Option<Vec<Coded<'a>>>> {
     let is_rounded = sources.iter().any(|own| matches!(own.values(), Values::Continuous { .. }));
     let has_codes = sources.iter().all(|own| Coded::can_fit(*own));
-    if !(ranks && is_rounded && has_codes) || pair_count(frame.cover.items()) < LEAST_CODED_PAIRS {
+    let is_many = pair_count(frame.cover.items()) >= LEAST_CODED_PAIRS;
+    if !(is_rounded && has_codes && if ranks { is_many } else { coarse }) {
         return Ok(None);
     }
     let fit = |(index, &source)| {
         stage_fitting(index, share, run);
-        Coded::fit(source, frame, run).transpose()
+        Coded::fit(source, ranks, frame, run).transpose()
     };
     let coded = sources.iter().enumerate().map(fit).collect::<Option<Result<_>>>().transpose();
     run.stage(share..1.0);

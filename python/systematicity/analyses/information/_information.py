@@ -15,9 +15,10 @@ from ..._resources import Resources, choose_seed, use_resources
 from ..._result import INTERNAL, Result, Summary, number
 from ..._types import Floats, Progress
 from ...lexicon import FromLexicon, Lexicon, require_vectors
-from ...neural import Recipe, on_device
+from ...neural import FOLDS, Recipe, on_device
 from ...phonology import spelled
 from ...stats import bootstrap_interval, check_test, doubled_upper_tail, pvalue
+from ..shared_sounds import exact_pvalue
 from ._experiment import Experiment
 from ._models import LanguageModels, fit_models
 
@@ -42,12 +43,15 @@ class InformationResult(Result, FromLexicon):
         uncertainty_coefficient: The mutual information as a share of the entropy.
         cohens_d: The mean of the words' gains over their standard deviation.
         pvalue: Twice the upper tail of the sign flips, or 1 for a negative estimate.
+        exact_pvalue: The p of `shared_sounds` with stems, within `given`, on one word of each
+            linked group. It finds ties that are too small to measure in bits.
         z: The estimate's distance from the flips' mean, in their standard deviations.
         null_estimates: With `null_refits`, the estimates on shuffled meanings.
         excess: With `null_refits`, this estimate less their mean.
         null_pvalue: With `null_refits`, the permutation p.
         n: The number of words that were scored.
         groups: The number of independent groups that they form.
+        helped_folds: The folds, of ten, in which meaning helped. The others count no saving.
         permutations: The number of sign flips.
         given: The column that both models were told, if any.
         unit: The column of related words, if any.
@@ -68,12 +72,14 @@ class InformationResult(Result, FromLexicon):
     uncertainty_coefficient: float
     cohens_d: float
     pvalue: float
+    exact_pvalue: float
     z: float
     null_estimates: Floats | None
     excess: float | None
     null_pvalue: float | None
     n: int
     groups: int
+    helped_folds: int
     permutations: int
     given: str | None
     unit: str | None
@@ -107,7 +113,14 @@ class InformationResult(Result, FromLexicon):
         given = f" | {self.given}" if self.given else ""
         low, high = self.interval
         estimate = f"{self.mutual_information:.4f} (95% interval {low:.4f} to {high:.4f})"
+        if self.is_too_small_to_measure:
+            estimate += ". The effect is there, but too small to measure in bits"
         return [(f"I(W; V{given})", estimate)]
+
+    @property
+    def is_too_small_to_measure(self) -> bool:
+        """Whether the exact test finds a tie at the 5% level, and the models do not."""
+        return self.exact_pvalue <= 0.05 < self.pvalue
 
     def summary(self) -> Summary:
         given, also = (f" | {self.given}", f", {self.given}") if self.given else ("", "")
@@ -118,6 +131,7 @@ class InformationResult(Result, FromLexicon):
             ("uncertainty", f"{self.uncertainty_coefficient:.2%}"),
             ("Cohen's d", f"{self.cohens_d:.3f}"),
             ("p", f"{number(self.pvalue)} ({self.permutations:,} sign flips, seed {self.seed})"),
+            ("exact p", f"{number(self.exact_pvalue)} (shared sounds, stems included)"),
         ]
         if self.null_estimates is not None and self.null_pvalue is not None:
             refits = f"{len(self.null_estimates)} refits average {self.null_estimates.mean():.4f}"
@@ -125,6 +139,8 @@ class InformationResult(Result, FromLexicon):
                 ("shuffled", f"{refits}; excess {self.excess:.4f}, p = {number(self.null_pvalue)}")
             )
         models = f"{self.protocol} protocol, {'tuned' if self.tuned else 'untuned'}"
+        if self.helped_folds < FOLDS:
+            models += f"; meaning helped in {self.helped_folds} of {FOLDS} folds"
         linked = f", with each {self.unit} in one" if self.unit else ""
         rows += [("n", f"{self.n:,} words in {self.groups:,} groups{linked}"), ("models", models)]
         return rows + self.origin.summary()
@@ -167,8 +183,9 @@ def information(
         progress: True for a bar, or a function that takes the share done.
 
     Returns:
-        `mutual_information` in bits per phone, with its `interval` and `pvalue`; the `entropy` and
-        `conditional_entropy` that it is the difference of; and a `table` of each word's bits.
+        `mutual_information` in bits per phone, with its `interval`, the paper's `pvalue` and the
+        more powerful `exact_pvalue`; the `entropy` and `conditional_entropy` that it is the
+        difference of; and a `table` of each word's bits.
 
     Example:
         >>> import systematicity as sy
@@ -224,6 +241,7 @@ def summarize(models: LanguageModels, permutations: int, threads: int | None) ->
         nulls = np.array([refit.word_gains()[scored].mean() for refit in models.refits])
         excess = estimate - float(nulls.mean())
         null_pvalue = pvalue(np.r_[estimate, nulls], "greater", scale=1.0) if estimate > 0 else 1.0
+    independent = experiment.design.one_of_each(experiment.groups)
     origin = lexicon.origin.without(compress(lexicon.words, ~scored), "reserved for tuning")
     return InformationResult(
         entropy=float(without.mean()),
@@ -233,12 +251,14 @@ def summarize(models: LanguageModels, permutations: int, threads: int | None) ->
         uncertainty_coefficient=estimate / float(without.mean()),
         cohens_d=estimate / float(gains.std(ddof=1)) if gains.any() else 0.0,
         pvalue=flips.pvalue if estimate > 0 else 1.0,
+        exact_pvalue=exact_pvalue(independent, experiment.seed, Resources(threads)),
         z=flips.z,
         null_estimates=nulls,
         excess=excess,
         null_pvalue=null_pvalue,
         n=len(gains),
         groups=len(totals),
+        helped_folds=sum(models.helped()),
         permutations=flips.permutations,
         given=experiment.given,
         unit=experiment.unit,

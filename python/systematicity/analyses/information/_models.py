@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     import torch
 
     from ...neural import Model
+
+#: In bits. Akaike's allowance for the three strengths that the validation words have already set.
+LEAST_GAIN = 3 / math.log(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,15 @@ class LanguageModels:
 
     def step_bits(self) -> tuple[Floats, Floats]:
         """The bits at each segment and word end in turn, without meanings and with them."""
-        return _total_bits(self.baseline), _total_bits(self.conditional)
+        chosen = zip(self.baseline, self.conditional, self.helped(), strict=True)
+        conditional = [told if helps else untold for untold, told, helps in chosen]
+        return _total_bits(self.baseline), _total_bits(conditional)
+
+    def helped(self) -> list[bool]:
+        """Whether each fold is scored with the meanings, which its validation words decide."""
+        if self.experiment.protocol == "paper":
+            return [True] * FOLDS
+        return list(map(_helps, self.baseline, self.conditional))
 
     def word_bits(self) -> tuple[Floats, Floats]:
         """Each word's bits per phone, its end counted as a phone."""
@@ -63,8 +75,9 @@ class LanguageModels:
         return baseline - conditional
 
     def onset_gains(self, rows: Indices, length: int) -> Floats:
-        """The bits per phone that meaning saves in these words' onsets."""
-        baseline, conditional = self.step_bits()
+        """The bits per phone that meaning saves in these words' onsets. Every fold is told the
+        meanings here, since they may help with one affix and not on the whole."""
+        baseline, conditional = _total_bits(self.baseline), _total_bits(self.conditional)
         steps = self.experiment.corpus.starts[rows, None] + np.arange(length)
         gains: Floats = (baseline - conditional)[steps].mean(axis=1)
         return gains
@@ -87,6 +100,12 @@ class LanguageModels:
         """Numbers these words alike where one model scored them, and was told the same class."""
         folds, classes = self.experiment.folds[rows], self.experiment.design.classes[rows]
         return number_labels(zip(folds.tolist(), classes.tolist(), strict=True))
+
+
+def _helps(baseline: Model, conditional: Model) -> bool:
+    job = conditional.job
+    gain = baseline.validation_bits - conditional.validation_bits
+    return bool(gain * job.corpus.steps[job.split.valid].sum() > LEAST_GAIN)
 
 
 def _total_bits(models: Sequence[Model]) -> Floats:

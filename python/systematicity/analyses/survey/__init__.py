@@ -1,5 +1,6 @@
 """Is systematicity found across languages?"""
 
-from ._survey import SurveyResult, survey
+from ._result import SurveyResult
+from ._survey import survey
 
 __all__ = ["SurveyResult", "survey"]

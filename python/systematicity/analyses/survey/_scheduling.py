@@ -43,6 +43,9 @@ def schedule(
     if scheduler is not None:
         yield from on_cluster(batches, settings, device, scheduler)
         return
+    if not settings.trains:
+        yield from (measure(batch, settings, device, resources.threads) for batch in batches)
+        return
     chosen, processes = choose_device(device), resources.workers
     if chosen.type != "cpu":
         batches, processes = _gpu_batches(batches), min(processes, _gpu_processes(chosen))

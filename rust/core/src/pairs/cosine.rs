@@ -134,6 +134,10 @@ impl<V: Copy + Into<f64> + Sync> Pairs for Cosine<'_, V> {
         self.sizes.len()
     }
 
+    fn is_costly(&self) -> bool {
+        self.mean.len() > 64
+    }
+
     fn values(&self) -> Values {
         Values::Continuous { max: 1.0 - self.floor }
     }

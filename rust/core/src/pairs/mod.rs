@@ -10,7 +10,9 @@ mod inspection;
 mod kept;
 mod levenshtein;
 mod matrix;
+mod overlap;
 mod ranking;
+mod square;
 mod subset;
 mod tiles;
 mod walk;
@@ -27,6 +29,8 @@ pub use inspection::inspect;
 pub(crate) use kept::{Kept, TILE};
 pub use levenshtein::Levenshtein;
 pub use matrix::Matrix;
+pub use overlap::Overlap;
+pub(crate) use square::Square;
 pub(crate) use subset::Subset;
 pub(crate) use tiles::Piecemeal;
 pub use tiles::{BLOCK, Cell, Scratch, Strip, TileMut, Tiles};
@@ -64,6 +68,11 @@ pub trait Pairs: Sync {
         level: Level,
     ) -> Box<dyn Tiles<u16> + 'a> {
         Box::new(OnGrid { distances: self.arrange(order, false, level), per_unit: grid.per_unit })
+    }
+
+    /// Whether a distance takes longer to work out than to look up.
+    fn is_costly(&self) -> bool {
+        false
     }
 
     /// The tiles of `cover` in `order`, if it is quicker to gather them all at once than in turn.

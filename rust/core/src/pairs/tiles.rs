@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{levenshtein, weighted};
+use super::{levenshtein, overlap, weighted};
 
 /// Items along each side of a tile.
 pub const BLOCK: usize = 32;
@@ -22,6 +22,7 @@ pub trait Tiles<C: Cell = f64>: Send + Sync {
 #[derive(Default)]
 pub struct Scratch {
     pub(super) unit: levenshtein::Scratch,
+    pub(super) overlap: overlap::Scratch,
     pub(super) weighted: weighted::Scratch,
 }
 

@@ -6,7 +6,7 @@ use crate::error::require;
 pub struct Words<'a> {
     symbols: &'a [u32],
     offsets: &'a [u32],
-    pub(super) alphabet: usize,
+    pub(crate) alphabet: usize,
     pub(super) longest: usize,
 }
 
@@ -21,12 +21,12 @@ impl<'a> Words<'a> {
         Ok(Self { symbols, offsets, alphabet, longest })
     }
 
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.offsets.len() - 1
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, item: u32) -> &'a [u32] {
+    pub(crate) fn get(&self, item: u32) -> &'a [u32] {
         &self.symbols
             [self.offsets[item as usize] as usize..self.offsets[item as usize + 1] as usize]
     }

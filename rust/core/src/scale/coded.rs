@@ -1,16 +1,20 @@
-//! Ranks in float32, from 16-bit codes. A lexicon's test takes this way wherever it is right to
+//! Ranks, or coarse distances, in float32, from 16-bit codes. A lexicon's test takes this way wherever it is right to
 //! well under 1e-6.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::{Level, dispatch, prelude::*, u16x32};
 
 use super::{Frame, Scale, midranks};
-use crate::pairs::{BLOCK, CODES, Grid, Kept, Pairs, Scratch, TILE, TileMut, Tiles, Values};
+use crate::pairs::{
+    BLOCK, CODES, Cover, Grid, Kept, Pairs, Scratch, Square, TILE, TileMut, Tiles, Values,
+};
 use crate::{Result, Run};
 
 /// Up to this many codes, comparing with each is quicker than counting one by one.
 const FEW_CODES: usize = 64;
+/// Distances that are not ranked need a standard deviation of this many codes.
+const LEAST_SPREAD: f64 = 10.0;
 
 pub struct Coded<'a> {
     source: &'a dyn Pairs,
@@ -20,6 +24,8 @@ pub struct Coded<'a> {
     /// The order that the codes were counted in, and its tiles.
     order: Vec<u32>,
     framed: Arc<Kept<'a, u16>>,
+    /// For any other order, where that is quicker than the source.
+    square: OnceLock<Square>,
     level: Level,
 }
 
@@ -29,25 +35,38 @@ impl<'a> Coded<'a> {
     }
 
     /// Gives `None` where the codes are too coarse for these distances, or are all the same.
-    pub fn fit(source: &'a dyn Pairs, frame: &Frame, run: &Run) -> Result<Option<Self>> {
+    pub fn fit(
+        source: &'a dyn Pairs,
+        ranks: bool,
+        frame: &Frame,
+        run: &Run,
+    ) -> Result<Option<Self>> {
         let Some(grid) = Grid::for_codes(source.values()) else { return Ok(None) };
         let (cover, level) = (frame.cover, run.level);
         let tiles = frame.tiles(move |order| source.arrange_codes(order, grid, level));
         let mut kept = Kept::new(tiles, cover, !frame.is_sample, run);
-        let mut counts = count(&mut kept, grid, run)?;
+        let counts = count(&mut kept, grid, run)?;
 
-        let ties: f64 = counts.drain(grid.top()..).sum();
-        counts.push(ties);
-        let Some(ranks) = midranks(counts) else { return Ok(None) };
-        if !ranks.is_fine && !matches!(source.values(), Values::Discrete { .. }) {
-            return Ok(None);
-        }
-        let mut table: Vec<f32> = ranks.table.iter().map(|&rank| rank as f32).collect();
+        let fitted = if ranks {
+            rank_table(counts, grid, source.values())
+        } else {
+            linear_table(&counts, grid)
+        };
+        let Some((values, moments)) = fitted else { return Ok(None) };
+        let mut table: Vec<f32> = values.iter().map(|&value| value as f32).collect();
         table.resize(CODES, table[grid.top()]);
         let Ok(table) = table.try_into() else { return Ok(None) };
-        let moments = [(cover.pairs() + 1) as f64 / 2.0, ranks.norm];
         let framed = Arc::new(kept);
-        Ok(Some(Self { source, grid, table, moments, order: frame.order.clone(), framed, level }))
+        Ok(Some(Self {
+            source,
+            grid,
+            table,
+            moments,
+            order: frame.order.clone(),
+            framed,
+            square: OnceLock::new(),
+            level,
+        }))
     }
 }
 
@@ -64,6 +83,13 @@ impl Scale for Coded<'_> {
     }
 
     fn arrange(&self, order: Vec<u32>) -> Box<dyn Tiles<u16> + '_> {
+        let items = self.items();
+        let is_whole = self.is_kept() && matches!(self.framed.cover, Cover::Triangle { .. });
+        if is_whole && items <= Square::MOST_ITEMS && self.source.is_costly() {
+            let square =
+                self.square.get_or_init(|| Square::of(&*self.framed, &self.order[..items]));
+            return square.arrange(order);
+        }
         self.source.arrange_codes(order, self.grid, self.level)
     }
 
@@ -85,6 +111,31 @@ impl Scale for Coded<'_> {
         let table = &*self.table;
         move |code| table[usize::from(code)]
     }
+}
+
+/// Each code's value, and the moments.
+type Table = (Vec<f64>, [f64; 2]);
+
+fn rank_table(mut counts: Vec<f64>, grid: Grid, values: Values) -> Option<Table> {
+    let ties: f64 = counts.drain(grid.top()..).sum();
+    counts.push(ties);
+    let mean = (counts.iter().sum::<f64>() + 1.0) / 2.0;
+    let ranks = midranks(counts)?;
+    (ranks.is_fine || matches!(values, Values::Discrete { .. }))
+        .then_some((ranks.table, [mean, ranks.norm]))
+}
+
+fn linear_table(counts: &[f64], grid: Grid) -> Option<Table> {
+    let codes = || (0..counts.len()).map(|code| code.min(grid.top()) as f64);
+    let total = |term: &dyn Fn(f64) -> f64| -> f64 {
+        codes().zip(counts).map(|(code, count)| count * term(code)).sum()
+    };
+    let pairs = total(&|_| 1.0);
+    let mean = total(&|code| code) / pairs;
+    let norm = total(&|code| (code - mean) * (code - mean)).sqrt();
+    let table = codes().map(|code| (code - mean) / norm).collect();
+    (norm >= LEAST_SPREAD * pairs.sqrt())
+        .then_some((table, [mean, norm].map(|own| own / grid.per_unit)))
 }
 
 /// One worker's counts.
