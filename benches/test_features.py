@@ -23,6 +23,7 @@ QUICK = {
     "mantel --distance features": (sy.mantel, {"distance": "features"}),
     "mantel --distance learned": (sy.mantel, {"distance": "learned"}),
     "shared-sounds": (sy.shared_sounds, {}),
+    "compare --by frequency": (sy.compare, {"by": "frequency"}),
     "local": (sy.local_mantel, {}),
     "cohesion": (sy.cohesion, {}),
     "words": (sy.word_scores, {}),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import systematicity as sy
 from systematicity._resources import Resources
 from systematicity.analyses.information._experiment import Experiment
 from systematicity.analyses.information._information import summarize
@@ -103,3 +104,14 @@ def test_tighter_than_the_papers_model(report, names):
             )
             bounds[label] += [result.entropy, result.conditional_entropy, *totals]
     assert (np.array(bounds["ours"]) < bounds["theirs"]).all()
+
+
+def test_fifty_rounds_of_tuning(report):
+    """The default models are trained on the same folds, and score the same words."""
+    lexicon = northeuralex()["fin"]
+    tuned = sy.information(lexicon, tune=True, seed=0)
+    (default,) = fit_together([Experiment.plan(lexicon, None, "default", 0, reserve=True)])
+    assert tuned.table.word.equals(default.table.word)
+    for name, result in {"tuned": tuned, "default": default}.items():
+        sizes = [(own.hidden, own.layers, own.components) for own in result.recipes]
+        report(f"{name}: {result.entropy:.3f} and {result.conditional_entropy:.3f} bits, {sizes}")

@@ -1,6 +1,7 @@
 """Lexicons with a known tie between form and meaning."""
 
 import numpy as np
+import pandas as pd
 import systematicity as sy
 from scipy.optimize import brentq
 from scipy.special import softmax
@@ -98,3 +99,34 @@ def linked_by_stems(seed, stems=120, derived=2, compounds=1, noise=0.7):
             both = (meanings[root] + meanings[other]) / np.sqrt(2)
             meanings.setdefault(root + other, both + noise * rng.normal(size=50))
     return sy.Lexicon(list(meanings), list(meanings.values()))
+
+
+def rated(lexicon, seed, effect=0.0, phone="i", roots=False):
+    """A size that follows length and part of speech, is skewed, and rises by `effect` with `phone`.
+
+    With `roots`, half of the words get a derived word of nearly their size.
+    """
+    rng, forms, pos = np.random.default_rng(seed), list(lexicon.forms), list(lexicon.pos)
+    size = rng.gamma(4, 0.5, len(forms)) + lexicon.lengths / 2 + lexicon.classes("pos")
+    size += effect * np.array([phone in form for form in forms])
+    root = np.arange(len(forms))
+    if roots:
+        forms += [(*form, "ɚ") for form in forms[::2]]
+        size = np.r_[size, size[::2] + rng.normal(0, 0.1, len(size[::2]))]
+        pos, root = pos + pos[::2], np.r_[root, root[::2]]
+    return sy.Lexicon(forms, pos=pos, columns={"size": size, "root": root})
+
+
+def artificial_languages(seed, count, regularity):
+    """Languages of three shapes by four angles. Each syllable codes its meaning, or is random."""
+    rng, syllables = np.random.default_rng(seed), [c + v for c in "kmpt" for v in "aiu"]
+    rows = []
+    for language in range(count):
+        code = rng.permutation(syllables)
+        for shape, turn in np.ndindex(3, 4):
+            parts = (
+                code[at] if rng.random() < regularity else rng.choice(code)
+                for at in (shape, 3 + turn)
+            )
+            rows.append(("".join(parts), language // 5, language % 5, shape + 1, 90 * turn))
+    return pd.DataFrame(rows, columns=["Word", "Chain", "Generation", "Shape", "Angle"])

@@ -18,6 +18,7 @@ FUNCTIONS |= {"EditCosts.of": sy.EditCosts.of} | {
     for name, method in inspect.getmembers(sy.Lexicon, inspect.isfunction)
     if not name.startswith("_")
 }
+FUNCTIONS |= {"SymbolismResult.predict": sy.SymbolismResult.predict}
 RECORDS = {name: value for name, value in PUBLIC.items() if dataclasses.is_dataclass(value)}
 
 
@@ -53,6 +54,9 @@ def test_a_result_describes_every_field(name):
             "words",
             "check",
             "shared-sounds",
+            "compare",
+            "symbolism",
+            "structure",
             "vectors train",
             "matrices mantel",
             "matrices permanova",

@@ -4,6 +4,7 @@ from ._errors import InputError as InputError
 from ._options import ReadOptions as ReadOptions
 from .analyses.check import CheckResult as CheckResult, check as check
 from .analyses.cohesion import CohesionResult as CohesionResult, cohesion as cohesion
+from .analyses.compare import CompareResult as CompareResult, compare as compare
 from .analyses.distances import (
     edit_distances as edit_distances,
     semantic_distances as semantic_distances,
@@ -24,8 +25,10 @@ from .analyses.shared_sounds import (
     SharedSoundsResult as SharedSoundsResult,
     shared_sounds as shared_sounds,
 )
+from .analyses.structure import StructureResult as StructureResult, structure as structure
 from .analyses.study import Study as Study, analyze as analyze
 from .analyses.survey import SurveyResult as SurveyResult, survey as survey
+from .analyses.symbolism import SymbolismResult as SymbolismResult, symbolism as symbolism
 from .analyses.word_scores import WordScoresResult as WordScoresResult, word_scores as word_scores
 from .io import example as example, read_lexicon as read_lexicon, read_lexicons as read_lexicons
 from .lexicon import Language as Language, Lexicon as Lexicon

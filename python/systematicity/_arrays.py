@@ -1,6 +1,6 @@
 """Turns what users pass into arrays that the extension can borrow."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,6 +35,19 @@ def number_labels(labels: Iterable[Hashable]) -> Indices:
         for label in labels
     )
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.intp)
+
+
+def linked_groups(labelings: Sequence[Indices]) -> Indices:
+    """Numbers the groups of words that are joined, at any remove, by an equal label."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    count = len(labelings[0])
+    uniques = (np.unique(labels, return_index=True, return_inverse=True) for labels in labelings)
+    firsts = np.concatenate([first[inverse] for _, first, inverse in uniques])
+    words = np.tile(np.arange(count), len(labelings))
+    links = coo_array((np.ones(len(words)), (words, firsts)), shape=(count, count))
+    return connected_components(links, directed=False)[1].astype(np.intp)
 
 
 def as_finite_list(values: ArrayLike, name: str) -> Floats:

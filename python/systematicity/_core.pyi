@@ -22,6 +22,7 @@ __all__ = [
     "related_sums",
     "reserve",
     "sequences_and_stems",
+    "shuffled",
     "signed_sums",
     "subset_sums",
 ]
@@ -56,6 +57,9 @@ def group_excesses(
 def subset_sums(
     rows: Floats, subsets: Subsets, shuffling: Shuffling, resources: Resources
 ) -> Floats: ...
+def shuffled(
+    columns: NDArray[np.float32], shuffling: Shuffling, start: int, end: int, resources: Resources
+) -> tuple[NDArray[np.float32], int, bool]: ...
 def signed_sums(values: Floats, count: int, seed: int | None, resources: Resources) -> Floats: ...
 def bootstrap_ratios(
     totals: Floats, sizes: Floats, resamples: int, seed: int, resources: Resources

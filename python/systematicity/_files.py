@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import hashlib
+import io
 import itertools
 import os
 import re
@@ -17,6 +18,7 @@ from ._types import FilePath
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 #: Endings that promise something other than a table of text.
@@ -77,6 +79,18 @@ def check_writable(folder: Path) -> None:
 
 def write_new_table(table: pd.DataFrame, path: Path) -> None:
     write_new_file(path, table_bytes(table, "\t" if path.suffix.lower() == ".tsv" else ","))
+
+
+def check_new_figure(path: Path) -> None:
+    if path.suffix not in (".svg", ".pdf", ".png"):
+        raise InputError(f"{path} must end in .svg, .pdf or .png.")
+    check_new_file(path)
+
+
+def write_new_figure(figure: Figure, path: Path) -> None:
+    image = io.BytesIO()
+    figure.savefig(image, format=path.suffix[1:])
+    write_new_file(path, image.getvalue())
 
 
 def write_new_file(path: Path, content: bytes) -> None:

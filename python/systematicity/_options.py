@@ -10,6 +10,7 @@ Alternative = Literal["greater", "less", "two-sided"]
 Side = Literal["prefix", "suffix"]
 Protocol = Literal["default", "paper", "paper-folds"]
 MantelProtocol = Literal["default", "paper"]
+ColumnKind = Literal["number", "category", "angle"]
 SurveyMeasure = Literal["information", "mantel", "shared_sounds"]
 #: "auto", the names of columns, or None.
 Within = str | Sequence[str] | None
@@ -37,6 +38,7 @@ class ReadOptions:
         encoding: The word list's encoding. By default it is detected.
         concept_table: NorthEuraLex's concept table, if it is not beside the forms.
         language_table: A table of the languages' families, areas, latitudes and longitudes.
+        columns: A table of ratings or other columns, which is joined to the list by word.
         write_keys: Write each word's vector key, and the rule that found it, to this new file.
         keys: Take vector keys from such a file, after editing it.
         min_coverage: The least share of words that must have a vector.
@@ -56,6 +58,7 @@ class ReadOptions:
     encoding: str | None = None
     concept_table: Path | None = None
     language_table: Path | None = None
+    columns: Path | None = None
     write_keys: Path | None = None
     keys: Path | None = None
     min_coverage: float = 0.5

@@ -53,8 +53,8 @@ class Result(ABC):
         rows = self._visible_summary()
         width = max(len(label) for label, _ in rows)
         lines = [self.title, *(f"  {label:<{width}}  {text}" for label, text in rows)]
-        for table in self._visible_tables():
-            lines += ["", table.to_string(index=False, float_format=number)]
+        for table in filter(len, self._tables()):
+            lines += ["", printed_table(table)]
         return "\n".join(lines)
 
     def _visible_summary(self) -> Summary:
@@ -63,15 +63,6 @@ class Result(ABC):
     def _tables(self) -> list[pd.DataFrame]:
         return [] if (table := self.preview()) is None else [table]
 
-    def _visible_tables(self) -> list[pd.DataFrame]:
-        return [
-            table.map(lambda cell: visible(cell) if isinstance(cell, str) else cell).rename(
-                columns=lambda name: visible(str(name))
-            )
-            for table in self._tables()
-            if len(table)
-        ]
-
     def _repr_html_(self) -> str:
         cell = '<{0} style="text-align: left">{1}</{0}>'.format
         rows = "".join(
@@ -79,10 +70,19 @@ class Result(ABC):
             for label, text in self._visible_summary()
         )
         page = f"<strong>{self.title}</strong><table>{rows}</table>"
-        for table in self._visible_tables():
-            page += table.to_html(index=False, float_format=number)
+        for table in filter(len, self._tables()):
+            page += _visible_table(table).to_html(index=False, float_format=number)
         # These classes stop notebooks from reading a word such as $x$ as mathematics.
         return f'<div class="tex2jax_ignore mathjax_ignore">{page}</div>'
+
+
+def printed_table(table: pd.DataFrame) -> str:
+    return _visible_table(table).to_string(index=False, float_format=number)
+
+
+def _visible_table(table: pd.DataFrame) -> pd.DataFrame:
+    cells = table.map(lambda cell: visible(cell) if isinstance(cell, str) else cell)
+    return cells.rename(columns=lambda name: visible(str(name)))
 
 
 def number(value: float) -> str:

@@ -12,11 +12,11 @@ from .._options import Distance, Method, Within
 from .._resources import choose_seed, use_resources
 from .._result import Result, Summary, number
 from .._types import Progress
-from ..lexicon import Design, Lexicon
+from ..lexicon import Lexicon, Meaning
 from ..phonology import EditCosts, spelled
 from ..stats import check_method, jackknife_of
 from .information import InformationResult, models_of
-from .mantel import Comparison, FromComparison, learning_share
+from .mantel import Comparison, FromComparison, design_under, learning_share
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -68,6 +68,8 @@ def word_scores(
     lexicon: Lexicon,
     *,
     fit: InformationResult | None = None,
+    meaning: Meaning | None = None,
+    item: str | None = None,
     within: Within = "auto",
     bands: int | None = None,
     unit: str | None = None,
@@ -84,6 +86,8 @@ def word_scores(
     Args:
         lexicon: The words. Of those that share a vector, one is used.
         fit: A result of `information` on this lexicon, whose held-out bits join the table.
+        meaning: Columns or a matrix in place of the vectors, as for `mantel`.
+        item: With a matrix, the column that gives each word's row in it.
         within: Scores are taken beyond these columns. "auto" is length, and part of speech where
             there is one. None holds nothing.
         bands: How many bands of equal size a numeric column is cut into. By default, ten.
@@ -110,7 +114,7 @@ def word_scores(
     Source:
         Monaghan et al. (2014), "How arbitrary is language?".
     """
-    design = Design.of(lexicon, within=within, bands=bands, unit=unit)
+    design = design_under("default", lexicon, within, bands, unit, None, meaning, item)
     models = None if fit is None else models_of(fit, lexicon)
     check_method(method)
     seed, share = choose_seed(seed), learning_share(distance)

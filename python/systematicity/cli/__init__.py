@@ -16,6 +16,7 @@ from .._text import visible
 from ._analyze import analyze, demo
 from ._check import check
 from ._cohesion import cohesion
+from ._compare import compare
 from ._groups import ANALYSIS
 from ._information import information
 from ._local import local
@@ -25,7 +26,9 @@ from ._outputs import check_outputs
 from ._phonesthemes import phonesthemes
 from ._shared import Running
 from ._shared_sounds import shared_sounds
+from ._structure import structure
 from ._survey import survey
+from ._symbolism import symbolism
 from ._vectors import vectors
 from ._words import words
 
@@ -49,6 +52,9 @@ COMMANDS: list[Callable[..., None]] = [
     information,
     phonesthemes,
     words,
+    compare,
+    symbolism,
+    structure,
 ]
 for position, command in enumerate(COMMANDS):
     app.command(command, sort_key=position, group_parameters=ANALYSIS)

@@ -7,7 +7,7 @@ import systematicity as sy
 
 from ._groups import RequiredPath
 from ._local import GROUPING, Grouping
-from ._shared import CONTROLS, RUNNING, Controls, Input, Running
+from ._shared import CONTROLS, PLOTTING, Controls, Input, Plotting
 
 
 def cohesion(
@@ -18,7 +18,7 @@ def cohesion(
     patterns: Annotated[str | None, Parameter(allow_leading_hyphen=True)] = None,
     grouping: Grouping = GROUPING,
     controls: Controls = CONTROLS,
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Test whether words that share a sequence are close in meaning.
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 REQUIRED = Group("Required", sort_key=0)
+MEANINGS_GROUP = Group("Meanings", sort_key=0.5)
 ANALYSIS = Group("Analysis", sort_key=1)
 GROUPS = Group("Groups of words", sort_key=2)
 HELD = Group("Controls", sort_key=3)

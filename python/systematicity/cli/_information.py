@@ -2,7 +2,7 @@ import systematicity as sy
 
 from .._options import Protocol
 from ._groups import RequiredPath
-from ._shared import RUNNING, Input, Running
+from ._shared import PLOTTING, Input, Plotting
 
 
 def information(
@@ -17,7 +17,7 @@ def information(
     tune: bool = False,
     permutations: int = 100_000,
     device: str = "auto",
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Estimate how many bits meaning tells of form.
 

@@ -6,7 +6,7 @@ import systematicity as sy
 
 from .._options import MantelProtocol, Side
 from ._groups import GROUPS, RequiredPath
-from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
+from ._shared import CONTROLS, MEASURE, PLOTTING, Controls, Input, Measure, Plotting
 
 
 @Parameter(name="*", group=GROUPS)
@@ -39,7 +39,7 @@ def local(
     protocol: MantelProtocol = "default",
     measure: Measure = MEASURE,
     groupings: int = 99,
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Run a Mantel test inside each group of words.
 

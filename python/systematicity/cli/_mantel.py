@@ -1,18 +1,26 @@
-import io
 from pathlib import Path
 
 import systematicity as sy
 
 from .._options import Alternative, MantelProtocol
 from ._groups import RequiredPath
-from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
+from ._shared import (
+    CONTROLS,
+    MEANT_INPUT,
+    MEASURE,
+    PLOTTING,
+    Controls,
+    MeantInput,
+    Measure,
+    Plotting,
+)
 
 
 def mantel(
     lexicon: RequiredPath,
     /,
     *,
-    source: Input,
+    source: MeantInput = MEANT_INPUT,
     controls: Controls = CONTROLS,
     protocol: MantelProtocol = "default",
     measure: Measure = MEASURE,
@@ -20,7 +28,7 @@ def mantel(
     max_pairs: int | None = None,
     alternative: Alternative = "greater",
     plot_costs: Path | None = None,
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Test whether words that sound alike mean alike.
 
@@ -32,15 +40,15 @@ def mantel(
         alternative: The tail that is tested.
         plot_costs: Draw the edit costs in this new file, such as costs.svg.
     """
+    from .._files import write_new_figure
+
     if running.table:
         raise sy.InputError("A Mantel test has no table. Use --json for the whole result.")
-    if plot_costs:
-        if measure.costs is None and measure.distance not in ("features", "learned"):
-            raise sy.InputError("Every edit of this distance costs 1, so there is nothing to draw.")
-        if plot_costs.suffix not in (".svg", ".pdf", ".png"):
-            raise sy.InputError(f"{plot_costs} must end in .svg, .pdf or .png.")
+    if plot_costs and measure.costs is None and measure.distance not in ("features", "learned"):
+        raise sy.InputError("Every edit of this distance costs 1, so there is nothing to draw.")
     result = sy.mantel(
         source.read(lexicon),
+        **source.keywords(),
         **measure.keywords(),
         permutations=permutations,
         max_pairs=max_pairs,
@@ -50,12 +58,5 @@ def mantel(
         **running.keywords(),
     )
     costs = result.costs
-    running.show(result, [lambda: _draw(costs, plot_costs)] if plot_costs and costs else [])
-
-
-def _draw(costs: "sy.EditCosts", path: Path) -> None:
-    from .._files import write_new_file
-
-    image = io.BytesIO()
-    costs.plot().savefig(image, format=path.suffix[1:])
-    write_new_file(path, image.getvalue())
+    drawn = [lambda: write_new_figure(costs.plot(), plot_costs)] if plot_costs and costs else []
+    running.show(result, drawn)

@@ -8,8 +8,9 @@ from typing import Any
 
 from .._errors import InputError
 
-TABLES = ("table", "left_out", "write_keys")
-OUTPUTS = (*TABLES, "plot_costs", "out")
+TABLES = ("table", "left_out", "write_keys", "word_table")
+FIGURES = ("plot", "plot_costs")
+OUTPUTS = (*TABLES, *FIGURES, "out")
 
 
 def check_outputs(arguments: Mapping[str, Any]) -> None:
@@ -19,7 +20,7 @@ def check_outputs(arguments: Mapping[str, Any]) -> None:
     paths: dict[str, Path] = {name: options[name] for name in OUTPUTS if options.get(name)}
     if not paths:
         return
-    from .._files import check_new_file, check_new_table
+    from .._files import check_new_figure, check_new_table
 
     taken = {name: [path.resolve()] for name, path in paths.items()}
     # `vectors train` writes one file, and checks it itself.
@@ -35,5 +36,5 @@ def check_outputs(arguments: Mapping[str, Any]) -> None:
     for name, path in paths.items():
         if name in TABLES:
             check_new_table(path)
-        elif name == "plot_costs":
-            check_new_file(path)
+        elif name in FIGURES:
+            check_new_figure(path)

@@ -7,7 +7,7 @@ import systematicity as sy
 
 from .._options import Side
 from ._groups import RequiredPath
-from ._shared import RUNNING, Input, Running
+from ._shared import PLOTTING, Input, Plotting
 
 
 def phonesthemes(
@@ -25,7 +25,7 @@ def phonesthemes(
     ratings: Path | None = None,
     ratings_column: str | None = None,
     device: str = "auto",
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Find the prefixes and suffixes that are tied to meaning.
 

@@ -15,9 +15,11 @@ import systematicity as sy
 from .._errors import refuse_together
 from .._options import Distance, Method, ReadOptions
 from .._text import visible, visible_json
-from ._groups import DISTANCES, FILTERS, HELD, OUTPUT, READING, RequiredText
+from ._groups import DISTANCES, FILTERS, HELD, MEANINGS_GROUP, OUTPUT, READING, RequiredText
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from .._result import Result
 
 
@@ -50,6 +52,9 @@ class Reading(ReadOptions):
     def filtered(self, lexicon: "sy.Lexicon") -> "sy.Lexicon":
         return lexicon.filter(**asdict(self.filters))
 
+    def read_one(self, path: Path, vectors: str | None, language: str | None) -> "sy.Lexicon":
+        return self.filtered(sy.read_lexicon(path, vectors, language=language, **self.reading()))
+
 
 @dataclass(frozen=True, kw_only=True)
 class WordList(Reading):
@@ -64,9 +69,53 @@ class Input(WordList):
     "The language, where the file holds several."
 
     def read(self, path: Path) -> "sy.Lexicon":
-        return self.filtered(
-            sy.read_lexicon(path, self.vectors, language=self.language, **self.reading())
-        )
+        return self.read_one(path, self.vectors, self.language)
+
+
+@Parameter(name="*", group=READING)
+@dataclass(frozen=True, kw_only=True)
+class PlainInput(Reading):
+    language: str | None = None
+    "The language, where the file holds several."
+
+    def read(self, path: Path) -> "sy.Lexicon":
+        return self.read_one(path, None, self.language)
+
+
+@Parameter(name="*", group=MEANINGS_GROUP)
+@dataclass(frozen=True, kw_only=True)
+class Meanings:
+    meaning: str | None = None
+    "Columns that give the meanings, such as Shape:category,Angle:angle,Size:number."
+    meaning_matrix: Path | None = None
+    "A file of distances between the meanings."
+    item: str | None = None
+    "The column that gives each word's row in --meaning-matrix."
+
+    def keywords(self) -> dict[str, Any]:
+        if self.meaning_matrix is None:
+            return {"meaning": self.meaning, "item": self.item}
+        refuse_together("--meaning-matrix", "Each gives the meanings.", meaning=self.meaning)
+        return {"meaning": sy.stats.read_matrix(self.meaning_matrix), "item": self.item}
+
+
+@Parameter(name="*", group=READING)
+@dataclass(frozen=True, kw_only=True)
+class MeantInput(PlainInput):
+    vectors: Annotated[str | None, Parameter(group=MEANINGS_GROUP)] = None
+    "The meaning vectors: a file, sentence:NAME, hf:NAME, hf:REPO/FILE or gensim:PATH."
+    meanings: Meanings = Meanings()
+
+    def read(self, path: Path) -> "sy.Lexicon":
+        is_described = (self.meanings.meaning, self.meanings.meaning_matrix) != (None, None)
+        if is_described == (self.vectors is not None):
+            raise sy.InputError(
+                "Give the meanings by one of --vectors, --meaning and --meaning-matrix."
+            )
+        return self.read_one(path, self.vectors, self.language)
+
+    def keywords(self) -> dict[str, Any]:
+        return self.meanings.keywords()
 
 
 @Parameter(name="*", group=DISTANCES)
@@ -125,6 +174,17 @@ class Controls(Holding):
         return super().keywords() | {"bands": self.bands}
 
 
+@Parameter(name="*", group=HELD)
+@dataclass(frozen=True, kw_only=True)
+class Stratifying(Controls):
+    """For the tests that have no centring to turn off."""
+
+    no_center: Annotated[bool, Parameter(parse=False)] = False
+
+    def keywords(self) -> dict[str, Any]:
+        return {name: value for name, value in super().keywords().items() if name != "center"}
+
+
 @Parameter(name="*", group=OUTPUT)
 @dataclass(frozen=True, kw_only=True)
 class Running:
@@ -147,10 +207,14 @@ class Running:
         print(visible(text), file=sys.stderr, flush=True)
 
     def show(
-        self, result: "Result", saves: Iterable[Callable[[], object]] = (), **more: "Result"
+        self,
+        result: "Result",
+        saves: Iterable[Callable[[], object]] = (),
+        **more: "Result | pd.DataFrame",
     ) -> None:
         """Prints the result and writes its files. One that fails costs none of the others."""
         from .._files import write_new_table
+        from .._result import Result, plain, printed_table
 
         with ExitStack() as afterwards:
             for name, path in {"left_out": self.left_out, "table": self.table}.items():
@@ -159,10 +223,14 @@ class Running:
             for save in saves:
                 afterwards.callback(save)
             if self.as_json:
-                data = result.to_dict() | {name: part.to_dict() for name, part in more.items()}
+                data = result.to_dict() | {name: plain(part) for name, part in more.items()}
                 print(visible_json(json.dumps(data, ensure_ascii=False)), flush=True)
             else:
-                print(result, *more.values(), sep="\n\n", flush=True)
+                parts = (
+                    part if isinstance(part, Result) else printed_table(part)
+                    for part in more.values()
+                )
+                print(result, *parts, sep="\n\n", flush=True)
 
     def show_with_report(
         self, result: "sy.Study | sy.SurveyResult", out: Path, **record: Any
@@ -171,5 +239,26 @@ class Running:
         self.note(f"The report is {out / 'report.html'}")
 
 
+@Parameter(name="*", group=OUTPUT)
+@dataclass(frozen=True, kw_only=True)
+class Plotting(Running):
+    plot: Path | None = None
+    "Draw the result's figure in this new file: .svg, .pdf or .png."
+
+    def show(
+        self,
+        result: "Result",
+        saves: Iterable[Callable[[], object]] = (),
+        **more: "Result | pd.DataFrame",
+    ) -> None:
+        from .._files import write_new_figure
+
+        if path := self.plot:
+            saves = [*saves, lambda: write_new_figure(result.plot(), path)]
+        super().show(result, saves, **more)
+
+
+MEANINGS, PLAIN_INPUT, MEANT_INPUT = Meanings(), PlainInput(), MeantInput()
+STRATIFYING, PLOTTING = Stratifying(), Plotting()
 COUNTING, HOLDING, CONTROLS = Counting(), Holding(), Controls()
 MEASURE, RUNNING = Measure(), Running()

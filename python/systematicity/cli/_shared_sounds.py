@@ -1,8 +1,7 @@
 import systematicity as sy
 
-from .._errors import InputError
 from ._groups import RequiredPath
-from ._shared import CONTROLS, RUNNING, Controls, Input, Running
+from ._shared import PLOTTING, STRATIFYING, Input, Plotting, Stratifying
 
 
 def shared_sounds(
@@ -10,10 +9,10 @@ def shared_sounds(
     /,
     *,
     source: Input,
-    controls: Controls = CONTROLS,
+    controls: Stratifying = STRATIFYING,
     stems: bool = False,
     permutations: int = 9999,
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Test whether words that share sound sequences share meaning.
 
@@ -23,8 +22,6 @@ def shared_sounds(
         permutations: The size of the null distribution.
     """
     options = controls.keywords() | running.keywords()
-    if not options.pop("center"):
-        raise InputError("--no-center does not apply, since this test always centres the vectors.")
     running.show(
         sy.shared_sounds(source.read(lexicon), stems=stems, permutations=permutations, **options)
     )

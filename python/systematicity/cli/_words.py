@@ -1,20 +1,29 @@
 import systematicity as sy
 
 from ._groups import RequiredPath
-from ._shared import CONTROLS, MEASURE, RUNNING, Controls, Input, Measure, Running
+from ._shared import (
+    CONTROLS,
+    MEANT_INPUT,
+    MEASURE,
+    PLOTTING,
+    Controls,
+    MeantInput,
+    Measure,
+    Plotting,
+)
 
 
 def words(
     lexicon: RequiredPath,
     /,
     *,
-    source: Input,
+    source: MeantInput = MEANT_INPUT,
     controls: Controls = CONTROLS,
     measure: Measure = MEASURE,
     fit: bool = False,
     given: str | None = None,
     device: str | None = None,
-    running: Running = RUNNING,
+    running: Plotting = PLOTTING,
 ) -> None:
     """Score each word's part in the Mantel test's excess.
 
@@ -32,5 +41,5 @@ def words(
         models = sy.information(
             read, given=given, unit=controls.unit, device=device or "auto", **keywords
         )
-    options = controls.keywords() | measure.keywords() | keywords
+    options = source.keywords() | controls.keywords() | measure.keywords() | keywords
     running.show(sy.word_scores(read, fit=models, **options))

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from .._errors import InputError, sample
 from .._types import FilePath
-from ..phonology import composed
 from ..tables import SPELLING, open_table
+from ._join import rows_by_word
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,8 +32,8 @@ def read_ratings(
             f"{table.source} needs a 'word' and a 'rating' column, but has "
             f"{sample(table.columns, 20)}. Name the ratings with --ratings-column."
         )
-    gathered = defaultdict(list)
-    for spelling, value in zip(table.columns[word], table.numbers(rating), strict=True):
-        if math.isfinite(value):
-            gathered[composed(spelling).lower()].append(value)
-    return {spelling: math.fsum(values) / len(values) for spelling, values in gathered.items()}
+    numbers, means = table.numbers(rating), {}
+    for spelling, rows in rows_by_word(table.columns[word]).items():
+        if values := [numbers[row] for row in rows if math.isfinite(numbers[row])]:
+            means[spelling] = math.fsum(values) / len(values)
+    return means

@@ -19,6 +19,7 @@ from ..phonology import Notation, notation_of
 from ..tables import IPA, USUAL, Table, numeric_or_text
 from ._by_language import require_languages, rows_by_language
 from ._forms import FormColumn, form_notation, names_of
+from ._join import Join
 from ._lookup import Lookup, look_up
 from ._roles import Roles
 from .vector_files import circular
@@ -91,7 +92,9 @@ class Reader:
             if len(self_defined) == len(lexicons) and not self.options.allow_subwords:
                 raise circular(lookup.vectors)
             lexicons |= {name: self._circular(lexicons[name]) for name in self_defined}
-        return lexicons
+        if self.options.columns is None:
+            return lexicons
+        return Join.of(self.options.columns, roles.word).to_all(lexicons)
 
     def _lexicons(self, parts: _Parts, spans: dict[str, range]) -> Iterator[tuple[str, Lexicon]]:
         origin = Origin(

@@ -1,5 +1,7 @@
 """The Lexicon, its filters, and the Design: which words count, and which may trade meanings."""
 
+from ._classes import Classes
+from ._described import Described, Meaning, categories
 from ._design import Design, FromDesign, as_strata, part_of_speech, related_by
 from ._groups import EXAMPLES, Groups, by_affix, by_patterns, examples, grouped
 from ._language import Language
@@ -28,6 +30,8 @@ __all__ = [
     "EXAMPLES",
     "MOST_DIMENSIONS",
     "MOST_WORDS",
+    "Classes",
+    "Described",
     "Design",
     "FromDesign",
     "FromLexicon",
@@ -35,11 +39,13 @@ __all__ = [
     "Language",
     "LeftOut",
     "Lexicon",
+    "Meaning",
     "Origin",
     "as_strata",
     "as_vectors",
     "by_affix",
     "by_patterns",
+    "categories",
     "centred",
     "centred_within",
     "check_lexicon",

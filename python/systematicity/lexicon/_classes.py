@@ -1,12 +1,12 @@
 """The one rule that turns a column into classes of words, for `within`, `by` and `given`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._arrays import number_labels
 from .._errors import InputError, check_count
-from .._types import Column, Indices
+from .._types import Column, Indices, Mask
 from ..tables import is_missing, mostly_numbers, why_not_numeric
 from ._lexicon import Lexicon
 
@@ -38,7 +38,18 @@ class Classes:
         is_form_length = np.array_equal(values, lexicon.lengths)
         if distinct <= wanted or is_form_length or _are_categories(values, bands is not None):
             return cls(name, values, numbers)
-        return cls(name, values, _cut(values, wanted), wanted)
+        return cls(name, values, _cut(values, wanted, values), wanted)
+
+    def cut(self, bands: int, rows: Indices) -> "Classes":
+        """The column in bands that are of equal size among these rows, whatever its numbers."""
+        if self.values.dtype == object:
+            raise InputError(f"bands has nothing to cut, since {self.column!r} is text.")
+        bands = check_count("bands", bands, 2, MOST_BANDS)
+        return replace(self, numbers=_cut(self.values, bands, self.values[rows]), bands=bands)
+
+    @property
+    def has_value(self) -> Mask:
+        return ~np.array(list(map(is_missing, self.values.tolist())), bool)
 
     def groups(self, rows: Indices) -> dict[str, Indices]:
         """The places in `rows` of each class, by its name. Words with no value are in none."""
@@ -68,8 +79,8 @@ def _are_categories(values: Column, bands_requested: bool) -> bool:
     return len(distinct) <= MOST_CATEGORIES or (are_codes and not bands_requested)
 
 
-def _cut(values: Column, bands: int) -> Indices:
-    edges = np.quantile(values[np.isfinite(values)], np.arange(1, bands) / bands)
+def _cut(values: Column, bands: int, among: Column) -> Indices:
+    edges = np.quantile(among[np.isfinite(among)], np.arange(1, bands) / bands)
     # A value that fills a band by itself, as a frequency of 0 may, stays apart from both sides.
     repeated = edges[1:][edges[1:] == edges[:-1]]
     places = 2 * np.searchsorted(edges, values) + np.isin(values, repeated)

@@ -19,6 +19,7 @@ from ..phonology import spelled
 from ..stats import Strata
 from ..tables import column_name, is_missing
 from ._classes import Classes
+from ._described import Described
 from ._lexicon import SYNONYM, Lexicon, require_vectors, select_all
 from ._meanings import check_varied, first_with_vector
 from ._origin import FromLexicon, Origin
@@ -46,6 +47,8 @@ class Design:
     #: The columns that were cut into bands, and into how many.
     bands: dict[str, int]
     unit: str | None
+    #: The meanings, where they are not vectors.
+    described: Described | None
 
     @classmethod
     def of(
@@ -57,9 +60,13 @@ class Design:
         unit: str | None = None,
         by: str | None = None,
         first_listed: bool = False,
+        described: Described | None = None,
+        counts_repeats: bool = False,
     ) -> Design:
-        """With `first_listed`, the first word with each vector counts, whatever its key."""
-        check_varied(require_vectors(lexicon))
+        """With `first_listed`, the first word with each vector counts, whatever its key. With
+        `counts_repeats`, a word counts again each time that it is listed."""
+        if described is None:
+            check_varied(require_vectors(lexicon))
         names = _held_columns(lexicon, within, by)
         columns = {name: Classes.of(lexicon, name, bands) for name in (*names, *filter(None, [by]))}
         banded = {name: column.bands for name, column in columns.items() if column.bands}
@@ -75,9 +82,14 @@ class Design:
         units = np.arange(len(lexicon))
         if unit is not None:
             units = related_by(lexicon.column(_with_values(lexicon, unit)))
+        if described is None:
+            passing = _independent_words(lexicon, units, unit, first_listed)
+        else:
+            passing = described.passing(lexicon, counts_repeats)
         design = cls(
             lexicon=lexicon,
-            passing=_independent_words(lexicon, units, unit, first_listed),
+            passing=passing,
+            described=described,
             classes=_crossed(levels, len(lexicon)),
             units=units,
             grouping=columns[by] if by else None,
@@ -85,6 +97,8 @@ class Design:
             bands=banded,
             unit=unit,
         )
+        if described:
+            return design.one_of_each(units, unit) if unit else design
         # Synonyms can hide that all the distinct vectors are equally far apart.
         if len(design.rows) < len(lexicon):
             check_varied(require_vectors(design.words))
@@ -92,13 +106,22 @@ class Design:
 
     def without(self, rows: Indices, reason: str) -> Design:
         """The same, with these rows of `lexicon` left out too."""
-        keep = np.ones(len(self.lexicon), bool)
+        keep = self.passing.get(reason, np.ones(len(self.lexicon), bool)).copy()
         keep[rows] = False
         return replace(self, passing=self.passing | {reason: keep})
 
-    def one_of_each(self, groups: Indices) -> Design:
+    def one_of_each(self, groups: Indices, shared: str = "group") -> Design:
         """The same, with one word counted for each of these groups of linked words."""
-        return replace(self, passing=_independent_words(self.lexicon, groups, "group", False))
+        if self.described is None:
+            return replace(self, passing=_independent_words(self.lexicon, groups, shared, False))
+        forms, rows = self.lexicon.forms, self.rows
+
+        def rank(place: int) -> tuple[int, bytes]:
+            form = forms[rows[place]]
+            return len(form), lot((self.lexicon.words[rows[place]], spelled(form)))
+
+        others = representatives(groups[rows], rank) != np.arange(len(rows))
+        return self.without(rows[others], f"sharing another word's {shared}")
 
     @cached_property
     def rows(self) -> Indices:

@@ -432,7 +432,8 @@ def require_vectors(lexicon: Lexicon) -> Reals:
     if lexicon.vectors is None:
         raise InputError(
             "This analysis needs meaning vectors, and the lexicon has none. Give them as in "
-            "read_lexicon(path, vectors) or Lexicon(forms, vectors)."
+            "read_lexicon(path, vectors) or Lexicon(forms, vectors), or with --vectors. mantel, "
+            "word_scores and compare can take columns instead, with meaning (--meaning)."
         )
     return lexicon.vectors
 

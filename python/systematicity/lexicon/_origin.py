@@ -37,6 +37,8 @@ class Origin:
     language: str | None = None
     word_list: str | None = None
     vectors: str | None = None
+    #: The columns that were joined by word.
+    joined: tuple[str, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
 

@@ -6,7 +6,6 @@ from ._device import (
 from ._folds import (
     FOLDS as FOLDS,
     deal as deal,
-    linked_groups as linked_groups,
     rotating_splits as rotating_splits,
 )
 from ._job import Corpus as Corpus, Job as Job, Projection as Projection, Split as Split

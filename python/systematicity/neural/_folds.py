@@ -1,26 +1,11 @@
 """Divides words into folds that keep linked words together."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from .._types import Indices, Mask
 from ._job import Split
 
 FOLDS = 10
-
-
-def linked_groups(labelings: Sequence[Indices]) -> Indices:
-    """Numbers the groups of words that are joined, at any remove, by an equal label."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    count = len(labelings[0])
-    uniques = (np.unique(labels, return_index=True, return_inverse=True) for labels in labelings)
-    firsts = np.concatenate([first[inverse] for _, first, inverse in uniques])
-    words = np.tile(np.arange(count), len(labelings))
-    links = coo_array((np.ones(len(words)), (words, firsts)), shape=(count, count))
-    return connected_components(links, directed=False)[1].astype(np.intp)
 
 
 def deal(groups: Indices, parts: int, random: np.random.Generator) -> Indices:

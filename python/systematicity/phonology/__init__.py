@@ -3,6 +3,7 @@
 from ._annotation import Entry
 from ._costs import EditCosts, check_longest, with_gap
 from ._detection import is_transcription, notation_of, with_casing
+from ._features import feature_names, features
 from ._forms import MOST_SEGMENTS, Encoded, as_forms, encode, spelled
 from ._ipa import folded, unknown_symbols
 from ._letters import composed, decomposed, lower_case
@@ -23,6 +24,8 @@ __all__ = [
     "count_syllables",
     "decomposed",
     "encode",
+    "feature_names",
+    "features",
     "folded",
     "is_transcription",
     "lower_case",

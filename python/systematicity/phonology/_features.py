@@ -23,10 +23,18 @@ _SPELLINGS = str.maketrans({"ɚ": "ə˞", "ɝ": "ɜ˞", "ˑ": "ː", "ɿ": "ɨ", 
 
 
 @cache
-def _table() -> dict[str, list[str]]:
+def _rows() -> list[list[str]]:
     with gzip.open(FEATURE_TABLE, "rt", encoding="utf-8", newline="") as file:
-        _, *rows = csv.reader(file)
-    return {decomposed(symbol): values for symbol, *values in rows}
+        return list(csv.reader(file))
+
+
+@cache
+def _table() -> dict[str, list[str]]:
+    return {decomposed(symbol): values for symbol, *values in _rows()[1:]}
+
+
+def feature_names() -> list[str]:
+    return _rows()[0][1:]
 
 
 def features(phone: str) -> Floats | None:

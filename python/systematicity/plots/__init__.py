@@ -2,15 +2,18 @@
 
 from ._bars import bars
 from ._distances import cost_matrix, mean_by_edit_distance
+from ._estimates import chains, intervals
 from ._information import densities, information_by_position, languages_by_family
 from ._tests import group_correlations, null_distribution, spread
 
 __all__ = [
     "bars",
+    "chains",
     "cost_matrix",
     "densities",
     "group_correlations",
     "information_by_position",
+    "intervals",
     "languages_by_family",
     "mean_by_edit_distance",
     "null_distribution",

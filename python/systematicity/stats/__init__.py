@@ -9,6 +9,7 @@ from ._discoveries import (
     sharpened as sharpened,
 )
 from ._engine import (
+    FLOAT32_SCALE as FLOAT32_SCALE,
     ConstantDistancesError as ConstantDistancesError,
     Permuted as Permuted,
     check_method as check_method,
@@ -16,7 +17,9 @@ from ._engine import (
     jackknife_of as jackknife_of,
     permute as permute,
 )
+from ._labels import plain_label as plain_label
 from ._mantel import MantelResult, correlation_test as correlation_test, mantel
+from ._matrices import labelled_square as labelled_square
 from ._pairs import condensed as condensed, edit_counts as edit_counts
 from ._permanova import PermanovaResult, permanova
 from ._permutation import (
@@ -33,8 +36,10 @@ from ._sequences import (
     related_sums as related_sums,
     sequences_and_stems as sequences_and_stems,
 )
+from ._shuffled import score_shuffles as score_shuffles
 from ._sign_flip import SignFlipResult, doubled_upper_tail as doubled_upper_tail, sign_flip
 from ._sources import (
+    Attributes as Attributes,
     Forms as Forms,
     Matrix as Matrix,
     Meanings as Meanings,
@@ -45,7 +50,7 @@ from ._sources import (
     Subsets as Subsets,
     WeightedForms as WeightedForms,
 )
-from ._stack import MantelStackResult
+from ._stack import MantelStackResult, stack_tests as stack_tests
 from ._subsets import SubsetMeansResult, random_sums as random_sums, subset_means
 
 # The names for users. The others serve the rest of the package.

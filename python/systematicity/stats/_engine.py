@@ -18,6 +18,8 @@ from ._sources import Shuffling, Source, Strata, Subsets
 
 #: The rounding of float32's transforms, as a share of the largest score.
 FLOAT32_ROUNDING = 4e-7
+#: The `scale` under which `pvalue` ties scores of about 1 that were summed in float32.
+FLOAT32_SCALE = 10 * FLOAT32_ROUNDING / TIE_TOLERANCE
 
 
 class ConstantDistancesError(InputError):

@@ -12,7 +12,7 @@ from .. import _core
 from .._arrays import number_labels
 from .._errors import InputError
 from .._resources import Resources
-from .._types import Indices, Reals
+from .._types import Floats, Indices, Reals
 from ._labels import Labelled, Labels, places_of, plain_label, unwrapped
 from ._sources import Matrix
 
@@ -52,6 +52,14 @@ def aligned(
         )
         raise InputError(f"All inputs must cover the same items, but {listed}.")
     return matrices, {name: labels.astype(np.uint32) for name, labels in numbered.items()}
+
+
+def labelled_square(name: str, given: Any) -> tuple[Floats, Labels | None]:
+    """One matrix as a whole square, with nothing on its diagonal."""
+    own = unwrapped(name, given)
+    square = _square(checked(name, own.values, own.labels, Resources()).values).astype(np.float64)
+    np.fill_diagonal(square, 0)
+    return (square + square.T) / 2, own.labels
 
 
 def _in_common(reference: Labels | None, lists: Sequence[Labels | None]) -> Labels:

@@ -107,8 +107,25 @@ class Overlap:
         return len(self.centres)
 
 
+@dataclass(frozen=True)
+class Attributes:
+    """The sum of each column's distances. Numbers run from 0 to 1, and angles from 0 to 2."""
+
+    name: ClassVar[str] = "meaning distances"
+
+    #: [column, item]
+    values: Floats
+    kinds: Sequence[str]
+    #: Flat. A column of the kind "item" gives rows of it.
+    square: Floats
+
+    @property
+    def items(self) -> int:
+        return int(self.values.shape[1])
+
+
 #: Each has a number of `items`, and a `name` for messages.
-Source = Forms | WeightedForms | Meanings | Matrix | SameGroup | Overlap
+Source = Forms | WeightedForms | Meanings | Matrix | SameGroup | Overlap | Attributes
 #: Each item's stratum, numbered from 0 without gaps, or None where any item may take any place.
 Strata = NDArray[np.uint32] | None
 

@@ -16,7 +16,7 @@ from .._types import Floats
 from ._engine import ConstantDistancesError, permute
 from ._partial import partial_correlations
 from ._permutation import TIE_TOLERANCE, pvalues, qvalues
-from ._sources import Matrix, Shuffling
+from ._sources import Matrix, Shuffling, Source
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,8 +84,8 @@ class MantelStackResult(Result):
 
 
 def stack_tests(
-    stack: Mapping[Any, Matrix],
-    fixed: Sequence[Matrix],
+    stack: Mapping[Any, Source],
+    fixed: Sequence[Source],
     method: Method,
     alternative: Alternative,
     shuffling: Shuffling,
@@ -135,7 +135,10 @@ def stack_tests(
     )
 
 
-def _varies(matrix: Matrix) -> bool:
+def _varies(matrix: Source) -> bool:
+    """The engine itself finds any other source that is constant."""
+    if not isinstance(matrix, Matrix):
+        return True
     values = matrix.values
     rows = [values] if values.ndim == 1 else (values[at, at + 1 :] for at in range(len(values) - 1))
     first = float(values.flat[0] if values.ndim == 1 else values[0, 1])

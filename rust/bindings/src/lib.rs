@@ -209,6 +209,22 @@ fn subset_sums<'py>(
 }
 
 #[pyfunction]
+fn shuffled<'py>(
+    py: Python<'py>,
+    columns: PyReadonlyArray2<f32>,
+    shuffling: Shuffling,
+    start: usize,
+    end: usize,
+    resources: Resources,
+) -> PyResult<(Bound<'py, PyArray1<f32>>, usize, bool)> {
+    let (items, columns) = (columns.as_array().ncols(), columns.as_slice()?);
+    let (strata, draws) = (labels(&shuffling.strata)?, (shuffling.permutations, shuffling.seed));
+    let made = resources
+        .run(py, |run| resample::shuffled(columns, items, strata, draws, start..end, run))?;
+    Ok((made.values.into_pyarray(py), made.count, made.exhaustive))
+}
+
+#[pyfunction]
 fn signed_sums<'py>(
     py: Python<'py>,
     values: PyReadonlyArray1<f64>,
@@ -242,7 +258,8 @@ mod _core {
     #[pymodule_export]
     use super::{
         ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_excesses,
-        inspect_square, instruction_sets, item_sums, permute, reserve, signed_sums, subset_sums,
+        inspect_square, instruction_sets, item_sums, permute, reserve, shuffled, signed_sums,
+        subset_sums,
     };
 
     #[pymodule_export]

@@ -4,7 +4,7 @@ use numpy::{PyReadonlyArray1, PyReadonlyArrayDyn};
 use pyo3::prelude::*;
 use systematicity_core::Error;
 use systematicity_core::pairs::{
-    Cosine, Groups, Levenshtein, Matrix, Overlap, Pairs, Weighted, Words,
+    Attributes, Cosine, Groups, Levenshtein, Matrix, Overlap, Pairs, Weighted, Words,
 };
 
 use crate::running::to_python;
@@ -33,6 +33,11 @@ pub enum Source<'py> {
         normalized: bool,
     },
     Weighted(WeightedForms<'py>),
+    Attributes {
+        values: PyReadonlyArrayDyn<'py, f64>,
+        kinds: Vec<String>,
+        square: PyReadonlyArray1<'py, f64>,
+    },
     Overlap {
         sequences: Forms<'py>,
         weights: PyReadonlyArray1<'py, f32>,
@@ -98,6 +103,9 @@ impl Source<'_> {
                 stems.words()?,
                 centres.as_slice()?,
             )),
+            Self::Attributes { values, kinds, square } => {
+                boxed(Attributes::new(values.as_slice()?, kinds, square.as_slice()?))
+            }
             Self::Groups { labels, weights } => {
                 boxed(Groups::new(labels.as_slice()?, weights.as_slice()?))
             }

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 
 import numpy as np
 
-from ..._arrays import number_labels
+from ..._arrays import linked_groups, number_labels
 from ..._errors import InputError, check_choice, refuse_together, require_extra, sample
 from ..._options import Protocol
 from ..._resources import Resources
@@ -34,7 +34,6 @@ from ...neural import (
     Split,
     deal,
     default_recipe,
-    linked_groups,
     rotating_splits,
 )
 from ...phonology import encode

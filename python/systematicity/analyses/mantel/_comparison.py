@@ -16,9 +16,11 @@ from ..._resources import Resources
 from ..._result import Summary
 from ..._types import Floats, Indices, Reals
 from ...lexicon import (
+    Described,
     Design,
     FromDesign,
     Lexicon,
+    Meaning,
     Origin,
     mean_direction,
     require_vectors,
@@ -39,10 +41,15 @@ def design_under(
     bands: int | None,
     unit: str | None,
     by: str | None = None,
+    meaning: Meaning | None = None,
+    item: str | None = None,
 ) -> Design:
     check_choice("protocol", protocol, get_args(MantelProtocol))
+    if meaning is None:
+        refuse_together("vectors as the meaning", "It names the rows of a matrix.", item=item)
+    described = None if meaning is None else Described.of(lexicon, meaning, item)
     if protocol == "default":
-        return Design.of(lexicon, within=within, bands=bands, unit=unit, by=by)
+        return Design.of(lexicon, within=within, bands=bands, unit=unit, by=by, described=described)
     refuse_together(
         'protocol="paper"',
         "Kutuzov's test has no controls. To keep them and not centre, pass center=False "
@@ -50,7 +57,9 @@ def design_under(
         within=None if isinstance(within, str) and within == "auto" else within,
         unit=unit,
     )
-    return Design.of(lexicon, within=None, bands=bands, by=by, first_listed=True)
+    return Design.of(
+        lexicon, within=None, bands=bands, by=by, first_listed=True, described=described
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,7 +68,6 @@ class Comparison:
     design: Design
     encoded: Encoded
     metric: Metric
-    vectors: Reals
     #: The mean direction that centring takes away, if the vectors are centred.
     mean: Floats | None
     clip: bool
@@ -76,6 +84,14 @@ class Comparison:
         resources: Resources,
         least: int = 3,
     ) -> Comparison:
+        if design.described:
+            refuse_together(
+                "meaning",
+                "That is for vectors.",
+                **{"clip=False": None if clip else True, "center=False": None if center else True},
+                **{'distance="learned"': distance == "learned" or None},
+            )
+            clip = center = False
         if distance == "learned":
             design, metric = _learn_on_half(design, seed, resources)
             encoded = encode(design.words.forms)
@@ -84,7 +100,6 @@ class Comparison:
             metric = Metric.of(distance, encoded.alphabet)
         words = design.words
         require_words(words, least, "A correlation of distances")
-        vectors = require_vectors(words)
         notes = list(metric.notes())
         if metric.name == "features" and words.origin.units in ("letters", "symbols"):
             notes.append(f"The forms' {words.origin.units} were read as IPA.")
@@ -93,15 +108,19 @@ class Comparison:
             encoded=encoded,
             metric=metric,
             origin=design.check_shuffles().noting(notes),
-            vectors=vectors,
-            mean=mean_direction(vectors) if center else None,
+            mean=mean_direction(require_vectors(words)) if center else None,
             clip=bool(clip),
         )
+
+    @property
+    def vectors(self) -> Reals:
+        return require_vectors(self.design.words)
 
     @property
     def settings(self) -> dict[str, Any]:
         """The fields of `FromComparison`."""
         return self.design.settings | {
+            "meaning": self.design.described and str(self.design.described),
             "distance": self.metric.name,
             "costs": self.metric.costs,
             "clip": self.clip,
@@ -111,9 +130,13 @@ class Comparison:
 
     def sources(self, rows: Indices | None = None) -> tuple[Source, Source]:
         """The forms and the meanings, of these words or of all that count."""
-        forms, vectors = self.encoded, self.vectors
+        design, forms = self.design, self.encoded
         if rows is not None:
-            forms, vectors = encode([self.design.words.forms[row] for row in rows]), vectors[rows]
+            forms = encode([design.words.forms[row] for row in rows])
+        if design.described:
+            chosen = design.rows if rows is None else design.rows[rows]
+            return self.metric.source(forms), design.described.source(chosen)
+        vectors = self.vectors if rows is None else self.vectors[rows]
         return self.metric.source(forms), Meanings(vectors, self.clip, self.mean)
 
     @contextmanager
@@ -148,12 +171,14 @@ class FromComparison(FromDesign):
     """The part of a result that describes its distances.
 
     Attributes:
+        meaning: The columns or the matrix that gave the meanings, or None for vectors.
         distance: How forms were compared.
         costs: The `EditCosts`, unless every edit cost 1.
         clip: Whether negative cosines counted as zero.
         center: Whether the vectors were centred.
     """
 
+    meaning: str | None
     distance: str
     costs: EditCosts | None
     clip: bool
@@ -162,7 +187,8 @@ class FromComparison(FromDesign):
     def comparison_summary(self) -> Summary:
         meaning = "1 − max(cosine, 0)" if self.clip else "1 − cosine"
         vectors = "centred" if self.center else "uncentred"
-        distances = ("distances", f"{self.distance} against {meaning} of {vectors} vectors")
+        meaning = self.meaning or f"{meaning} of {vectors} vectors"
+        distances = ("distances", f"{self.distance} against {meaning}")
         return [*self.design_summary(), distances, *self.origin.summary()]
 
 

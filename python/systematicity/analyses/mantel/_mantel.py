@@ -9,7 +9,7 @@ from ..._options import Alternative, Distance, MantelProtocol, Method, Within
 from ..._resources import Resources, choose_seed, use_resources
 from ..._result import Summary, number, with_interval
 from ..._types import Progress
-from ...lexicon import Lexicon
+from ...lexicon import Lexicon, Meaning
 from ...phonology import EditCosts
 from ...stats import (
     LEAST_SAMPLED_PAIRS,
@@ -80,6 +80,8 @@ class LexiconMantelResult(MantelResult, FromComparison):
 def mantel(
     lexicon: Lexicon,
     *,
+    meaning: Meaning | None = None,
+    item: str | None = None,
     within: Within = "auto",
     bands: int | None = None,
     unit: str | None = None,
@@ -99,6 +101,9 @@ def mantel(
 
     Args:
         lexicon: The words. Of those that share a vector, one is used.
+        meaning: In place of the vectors: columns, such as ["size", "shape:category"] or
+            {"direction": "angle"}; or a matrix of distances between the meanings.
+        item: With a matrix, the column that gives each word's row in it.
         within: Meanings trade only among words alike in these columns. "auto" is length, and part
             of speech where there is one. None holds nothing.
         bands: How many bands of equal size a numeric column is cut into. By default, ten.
@@ -134,8 +139,11 @@ def mantel(
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
     if max_pairs is not None:
         max_pairs = check_count("max_pairs", _whole(max_pairs), LEAST_SAMPLED_PAIRS, 2**62)
-    design, share = design_under(protocol, lexicon, within, bands, unit), learning_share(distance)
-    center = center and protocol != "paper"
+    design, share = (
+        design_under(protocol, lexicon, within, bands, unit, None, meaning, item),
+        learning_share(distance),
+    )
+    center = center and (protocol != "paper" or meaning is not None)
     with use_resources("Mantel test", threads, progress) as resources:
         comparison = Comparison.plan(design, distance, clip, center, seed, resources.part(0, share))
         forms, meanings = comparison.sources()
@@ -169,7 +177,8 @@ def _whole(count: object) -> object:
 
 
 def _warn_if_long(comparison: Comparison, shuffling: Shuffling, resources: Resources) -> None:
-    words, width = comparison.vectors.shape
+    words = len(comparison.design.rows)
+    width = 0 if comparison.design.described else comparison.vectors.shape[1]
     passes = math.ceil(shuffling.permutations / 10_000) * (1 if shuffling.strata is None else 2)
     pairs = math.comb(words, 2)
     seconds = pairs * (width * SECONDS_A_DIMENSION + passes * SECONDS_A_PASS) / resources.workers

@@ -1,6 +1,7 @@
 //! Sources of distances. Each fills square tiles on demand, so nothing holds all the pairs.
 
 mod alignment;
+mod attributes;
 mod cosine;
 mod cost_lanes;
 mod cover;
@@ -19,6 +20,7 @@ mod walk;
 mod weighted;
 mod words;
 
+pub use attributes::Attributes;
 pub use cosine::Cosine;
 pub use cover::Cover;
 use fearless_simd::Level;

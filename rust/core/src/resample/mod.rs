@@ -1,9 +1,11 @@
 //! Null distributions and bootstraps of plain arrays.
 
 mod bootstrap;
+mod shuffled;
 mod sign_flip;
 mod subsets;
 
 pub use bootstrap::bootstrap_ratios;
+pub use shuffled::shuffled;
 pub use sign_flip::signed_sums;
 pub use subsets::subset_sums;
