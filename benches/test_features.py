@@ -32,10 +32,10 @@ TRAINED = {"information": (sy.information, {}), "phonesthemes": (sy.phonesthemes
 
 #: Prints when each part of a study is ready.
 STUDY = """
-import time, systematicity as sy
+import time, torch, systematicity as sy
 start = time.perf_counter()
 def stamp(name):
-    print(f"{{name}} at {{time.perf_counter() - start:.0f}} s", end="; ")
+    print(f"{{name}} at {{time.perf_counter() - start:.1f}} s", end="; ")
 lexicon = sy.read_lexicon({words!r}, {vectors!r})
 sy.write_report(sy.analyze(lexicon, seed=0, on_result=lambda part: stamp(part.title)), {out!r})
 stamp("report")
@@ -97,9 +97,10 @@ def test_analyze(report, lexicons, fresh, count):
 
 
 @needs_navec
-def test_the_parts_of_a_large_study(report, lexicons, tmp_path):
+@pytest.mark.parametrize("count", [USUAL, LARGE])
+def test_the_parts_of_a_study(report, lexicons, tmp_path, count):
     """One run, since it trains the models of both `information` and `phonesthemes`."""
-    words, vectors = map(str, lexicons[LARGE])
+    words, vectors = map(str, lexicons[count])
     script = STUDY.format(words=words, vectors=vectors, out=str(tmp_path))
     stamps, megabytes = processes.output_and_peak(script)
     report(f"{stamps} {megabytes:.0f} MB")

@@ -16,6 +16,7 @@ LABELLED = {
     "R": '"a" "b" "c" "d"\n"a" 0 1.5 2 3\n"b" 1.5 0 4 5\n"c" 2 4 0 6\n"d" 3 5 6 0\n',
     "no row names": "a,b,c,d\n0,1.5,2,3\n1.5,0,4,5\n2,4,0,6\n3,5,6,0\n",
     "no header": "a,0,1.5,2,3\nb,1.5,0,4,5\nc,2,4,0,6\nd,3,5,6,0\n",
+    "capitals": "ID,A,B,C,D\na,0,1.5,2,3\nb,1.5,0,4,5\nc,2,4,0,6\nd,3,5,6,0\n",
     "other order": ",d,b,c,a\na,3,1.5,2,0\nb,5,0,4,1.5\nc,6,4,0,2\nd,0,5,6,3\n",
     "decimal commas": "\ufeff;a;b;c;d\r\na;0;1,5;2;3\r\nb;1,5;0;4;5\r\nc;2;4;0;6\r\nd;3;5;6;0\r\n",
     "lower": ",a,b,c,d\na,,,,\nb,1.5,,,\nc,2,4,,\nd,3,5,6,\n",
@@ -45,7 +46,7 @@ def read(tmp_path, text):
     [
         (layout, labels)
         for layout, labels in product(LABELLED, ["abcd", "1234", "0123"])
-        if labels == "abcd" or layout not in ("ragged", "ragged upper", "dist")
+        if labels == "abcd" or layout not in ("capitals", "ragged", "ragged upper", "dist")
     ],
 )
 def test_labelled_layouts(tmp_path, layout, labels):

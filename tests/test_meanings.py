@@ -31,7 +31,7 @@ def described(count):
         "shape": rng.choice(["o", "x", "v"], count).astype(object),
         "turn": rng.integers(-36, 72, count) * 10,
     }
-    return sy.Lexicon(random_words(rng, count), columns=columns)
+    return sy.Lexicon(random_words(rng, count), words=range(count), columns=columns)
 
 
 def gower(lexicon, names):
@@ -94,6 +94,11 @@ def test_a_matrix_by_position_by_word_or_by_item():
         ({"meaning": "size", "item": "code"}, "item cannot be used"),
         ({"meaning": 1 - np.eye(6)}, "6 rows for 30 words"),
         ({"meaning": 1 - np.eye(6), "item": "code"}, "from 0 or from 1"),
+        ({"meaning": np.eye(30)}, "similarities"),
+        (
+            {"meaning": pd.DataFrame(1 - np.eye(3), [1, 2, 3], [1, 2, 3]), "item": "code"},
+            "lacks.*'4'",
+        ),
         ({}, "needs meaning vectors.*--meaning"),
     ],
 )
@@ -137,6 +142,22 @@ def test_joined_ratings_count_each_word_once(english, tmp_path, command):
     assert len(result["origin"]["left_out"]) == 110
     assert (tmp_path / "null.svg").stat().st_size > 1000
     assert "size (number)" in command("words", *arguments)
+
+
+def test_a_word_listed_twice_with_its_rating_counts_once():
+    once = described(40)
+    rows = np.r_[:40, :20]
+    twice = sy.Lexicon(
+        np.array(once.forms)[rows], words=rows, columns={"size": once.column("size")[rows]}
+    )
+    assert sy.mantel(twice, meaning="size", seed=0).z == sy.mantel(once, meaning="size", seed=0).z
+
+
+def test_averaged_codes_are_no_categories():
+    words = pd.DataFrame({"word": ["cat", "dog", "elk"]})
+    norms = pd.DataFrame({"word": ["cat", "cat", "dog", "elk"], "shape": [1, 3, 2, 1]})
+    with pytest.raises(sy.InputError, match="is no category"):
+        sy.mantel(sy.read_lexicon(words, columns=norms), meaning="shape:category")
 
 
 def test_the_level_and_power_with_a_rating(english):

@@ -110,6 +110,36 @@ def test_messages_of_integers_in_a_file_of_languages(tmp_path, command):
     assert "pooled" not in printed
 
 
+def test_one_shuffled_language_follows_its_items():
+    frame = artificial_languages(0, 1, 1).assign(item=range(1, 13))
+    shuffled, square = (
+        sy.read_lexicon(frame.sample(frac=1, random_state=0)),
+        squareform(meaning_distances(frame)),
+    )
+    assert_allclose(*(sy.structure(shuffled, own).table.statistic for own in (square, MEANING)))
+
+
+def test_labels_and_tokens_stay_as_they_were_written(tmp_path, command):
+    (path := tmp_path / "m.csv").write_text(
+        "message,=block,run,shape\n10 5,a,1.1,x\n12,a,1.1,x\n"
+        "11,a,1.10,o\n2100,a,1.10,o\n1 2,a,1.10,o\n"
+    )
+    lexicon = sy.read_lexicon(path, word_column="message")
+    assert list(map(len, lexicon.forms)) == [2, 1, 1, 1, 2]
+    with pytest.raises(sy.InputError, match="equal as numbers"):
+        sy.structure(lexicon, "shape", by="run")
+    command(
+        "structure",
+        path,
+        "--word-column=message",
+        "--meaning=shape",
+        "--by==block",
+        "--table",
+        tmp_path / "t.csv",
+    )
+    assert (tmp_path / "t.csv").read_text("utf-8-sig").startswith("'=block,n,")
+
+
 def test_level_and_power():
     def rejections(regularity):
         lexicon = sy.read_lexicon(artificial_languages(1, 400, regularity))

@@ -91,7 +91,7 @@ def test_a_planted_sound_is_found_and_predicts_new_words(english):
     assert (result.pvalue, top.sound, top.significant) == (0.0001, "i", True)
     assert top.low < -1.5 < top.high
     assert "[+hi]" in set(result.table.query("significant").sound)
-    predicted = result.predict(["kiki", "buba", "k i k i", ["k", "i", "k", "i"], "tʃaɪ"])
+    predicted = result.predict(["kiki", "buba", "k i k i", ["k", "i", "k", "i"], "ʧaɪ"])
     assert predicted.prediction[0] < predicted.prediction[1] - 0.7
     assert predicted.prediction[0] == predicted.prediction[2] == predicted.prediction[3]
     assert predicted.unseen.tolist() == ["", "a", "", "", ""]

@@ -41,6 +41,7 @@ def unprotect(cell: str) -> str:
 def table_bytes(table: pd.DataFrame, separator: str = ",") -> bytes:
     texts = table.select_dtypes(exclude=["number", "bool"]).columns
     safe = table.assign(**{name: table[name].map(protect) for name in texts})
+    safe = safe.rename(columns=protect)
     # Excel reads UTF-8 only after a byte-order mark.
     return safe.to_csv(index=False, sep=separator, lineterminator="\n").encode("utf-8-sig")
 

@@ -28,7 +28,7 @@ from ..stats import (
     qvalues,
     stack_tests,
 )
-from ..tables import is_missing
+from ..tables import find_name, is_missing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -144,9 +144,7 @@ def structure(
     check_lexicon(lexicon)
     check_method(method)
     permutations, seed = check_test(permutations), choose_seed(seed)
-    by = (by,) if isinstance(by, str) else tuple(dict.fromkeys(by or ()))
-    if clashes := set(by) & set(OWN_COLUMNS):
-        raise InputError(f"The result has its own column {min(clashes)!r}. Rename yours.")
+    by = _checked_columns(lexicon, by)
     groups = _languages(lexicon, by)
     described = Described.of(lexicon, meaning, item, list(groups.values()))
     design = Design.of(lexicon, within=within, described=described, counts_repeats=True)
@@ -175,6 +173,23 @@ def structure(
         origin=replace(origin, notes=kept).noting(metric.notes()),
         **design.settings,
     )
+
+
+def _checked_columns(lexicon: Lexicon, by: Any) -> tuple[str, ...]:
+    if isinstance(by, str) and not find_name(by, lexicon.columns):
+        by = [name.strip() for name in by.split(",")]
+    is_list = np.iterable(by) and not isinstance(by, str)
+    names = tuple(dict.fromkeys(by if is_list else filter(None, [by])))
+    for name in names:
+        lexicon.column(name)
+        if name in OWN_COLUMNS:
+            raise InputError(f"The result has its own column {name!r}. Rename yours.")
+        if find_name(name, lexicon.origin.blurred):
+            raise InputError(
+                f"{name!r} has labels that are equal as numbers, as 1.1 and 1.10 are. Put a letter "
+                "before each."
+            )
+    return names
 
 
 def _languages(lexicon: Lexicon, by: Sequence[str]) -> dict[tuple[Any, ...], Indices]:

@@ -41,8 +41,8 @@ class Join:
         table = open_table(source, [word_column])
         if (word := table.find([word_column, *SPELLING])) is None:
             raise InputError(
-                f"{table.source} needs a column named {word_column!r} or 'word' to be joined by, "
-                f"but has {sample(table.columns, 20)}."
+                f"{table.source} has no words under {word_column!r} to be joined by. Its columns "
+                f"are {sample(table.columns, 20)}."
             )
         others = {name: cells for name, cells in table.columns.items() if name != word}
         columns = {
@@ -72,19 +72,22 @@ class Join:
                 f"{repeated:,} words have several rows there. Their numbers were averaged, "
                 "and text that differs was left empty."
             )
-        added = {}
+        added, averaged = {}, []
         for name, column in self.columns.items():
             new_name = f"joined_{name}" if name in lexicon.columns else name
             if new_name != name:
                 notes.append(f"Its {name!r} is {new_name!r}, since the word list has that column.")
             cells, is_text = column.tolist(), column.dtype == object
-            merged = [_merged([cells[row] for row in rows], is_text) for rows in matches]
+            each = [[cells[row] for row in rows if not is_missing(cells[row])] for rows in matches]
+            if not is_text and any(len(set(values)) > 1 for values in each):
+                averaged.append(new_name)
+            merged = [_merged(values, is_text) for values in each]
             added[new_name] = np.array(merged, object if is_text else float)
         joined = copy.copy(lexicon)
         joined.columns = lexicon.columns | added
-        joined.origin = replace(lexicon.origin, joined=tuple(added)).noting(
-            [*notes, *self.table.notes]
-        )
+        joined.origin = replace(
+            lexicon.origin, joined=tuple(added), averaged=tuple(averaged)
+        ).noting([*notes, *self.table.notes])
         return joined
 
     def _matches(self, word: str) -> list[int]:
@@ -93,8 +96,9 @@ class Join:
         return [row for row in rows if self.spellings[row] == word] or rows
 
 
-def _merged(values: list[Any], is_text: bool) -> Any:
-    present = [value for value in values if not is_missing(value)]
+def _merged(present: list[Any], is_text: bool) -> Any:
+    if len(set(present)) == 1:
+        return present[0]
     if is_text:
-        return present[0] if len(set(present)) == 1 else ""
+        return ""
     return sum(present) / len(present) if present else math.nan

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -107,6 +107,11 @@ class Reader:
             word_list=PurePath(parts.table.source).name,
             left_out=tuple(LeftOut(*line) for line in parts.table.skipped),
             notes=parts.table.notes,
+            blurred=tuple(
+                name
+                for name, cells in parts.table.columns.items()
+                if _is_blurred(cells, parts.columns[name])
+            ),
         )
         for name, rows in spans.items():
             lexicon = parts.lexicon(rows, origin, name or None)
@@ -201,6 +206,13 @@ class _Parts:
             first = dict(zip(reversed(records), reversed(rows), strict=True))
             reasons |= dict.fromkeys(set(rows) - set(first.values()), REPEATED)
         return reasons
+
+
+def _is_blurred(cells: Sequence[str], numbers: Column) -> bool:
+    if numbers.dtype != float:
+        return False
+    is_present = ~np.isnan(numbers)
+    return len(set(compress(cells, is_present))) > len(np.unique(numbers[is_present]))
 
 
 def _check_options(options: ReadOptions, has_vectors: bool) -> None:

@@ -59,9 +59,18 @@ class Classes:
         for places in np.split(order, np.flatnonzero(np.diff(numbers[order])) + 1):
             values = self.values[rows[places]]
             if not is_missing(values[0]):
-                name = f"{values.min()} to {values.max()}" if self.bands else str(values[0])
+                name = (
+                    " to ".join(map(_short, (values.min(), values.max())))
+                    if self.bands
+                    else str(values[0])
+                )
                 groups[name] = places
         return groups
+
+
+def _short(number: float) -> str:
+    """To eight digits, which still tells two bands apart."""
+    return str(float(f"{number:.8g}") if isinstance(number, float) else number)
 
 
 def _refuse_mistyped_numbers(name: str, values: Column) -> None:

@@ -9,6 +9,7 @@ from typing import Any, cast, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._arrays import number_labels
 from .._errors import InputError, check_choice, refuse_together, sample
 from .._options import ColumnKind
 from .._types import Column, Floats, Indices, Mask
@@ -48,6 +49,12 @@ class Described:
             return cls((name,), ("item",), rows[None], square)
         refuse_together("columns as the meaning", "It names the rows of a matrix.", item=item)
         kinds = tuple(kind or _kind_of(name, lexicon.column(name)) for name, kind in named.items())
+        for name, kind in zip(named, kinds, strict=True):
+            if kind != "number" and find_name(name, lexicon.origin.averaged):
+                raise InputError(
+                    f"Some words have several values of {name!r} in the joined table, and the mean "
+                    f"of those is no {kind}. Give each word one row there."
+                )
         columns = map(_as_numbers, named, kinds, map(lexicon.column, named))
         return cls(tuple(named), kinds, np.array(list(columns)))
 
@@ -58,16 +65,20 @@ class Described:
 
     def passing(self, lexicon: Lexicon, counts_repeats: bool) -> dict[str, Mask]:
         """The words that can count, by the reason that the others cannot."""
+        lacking = "with no row in the matrix" if self.kinds == ("item",) else "with no value for {}"
         passing = {
-            f"with no value for {name}": ~np.isnan(values)
+            lacking.format(name): ~np.isnan(values)
             for name, values in zip(self.names, self.values, strict=True)
         }
-        # A word that is listed twice was rated once.
-        if not counts_repeats and all(
-            find_name(name, lexicon.origin.joined) for name in self.names
-        ):
-            firsts = {word.lower(): row for row, word in reversed(list(enumerate(lexicon.words)))}
-            passing["rated as an earlier word"] = np.isin(range(len(lexicon)), [*firsts.values()])
+        # A word that is listed again with one measurement was measured once. Words of an artificial
+        # language do recur within a category, and that is its structure.
+        is_joined = all(find_name(name, lexicon.origin.joined) for name in self.names)
+        if not counts_repeats and (is_joined or set(self.kinds) != {"category"}):
+            keys = zip(map(str.lower, lexicon.words), *self.values.tolist(), strict=True)
+            firsts = np.unique(number_labels(keys), return_index=True)[1]
+            passing["repeating an earlier word and its meaning"] = np.isin(
+                range(len(lexicon)), firsts
+            )
         return passing
 
     def source(self, rows: Indices, among: Indices | None = None) -> Attributes:

@@ -39,6 +39,10 @@ class Origin:
     vectors: str | None = None
     #: The columns that were joined by word.
     joined: tuple[str, ...] = ()
+    #: Those of them in which a word's different numbers were averaged.
+    averaged: tuple[str, ...] = ()
+    #: The columns in which different cells, such as 1.1 and 1.10, were read as one number.
+    blurred: tuple[str, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
 

@@ -3,9 +3,9 @@
 from ._annotation import Entry
 from ._costs import EditCosts, check_longest, with_gap
 from ._detection import is_transcription, notation_of, with_casing
-from ._features import feature_names, features
+from ._features import feature_names, features, read_as_ipa
 from ._forms import MOST_SEGMENTS, Encoded, as_forms, encode, spelled
-from ._ipa import folded, unknown_symbols
+from ._ipa import TIE, folded, unknown_symbols
 from ._letters import composed, decomposed, lower_case
 from ._metric import Metric
 from ._notation import Notation
@@ -13,6 +13,7 @@ from ._syllables import count_syllables, syllables_in_ipa
 
 __all__ = [
     "MOST_SEGMENTS",
+    "TIE",
     "EditCosts",
     "Encoded",
     "Entry",
@@ -30,6 +31,7 @@ __all__ = [
     "is_transcription",
     "lower_case",
     "notation_of",
+    "read_as_ipa",
     "spelled",
     "syllables_in_ipa",
     "unknown_symbols",

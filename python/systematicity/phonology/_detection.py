@@ -145,6 +145,9 @@ def _divider(cells: Sequence[str]) -> str:
 
 def _is_divided(cells: Sequence[str], divider: str) -> bool:
     """Phones average little over one letter. Syllables and words are longer, or mix vowels in."""
+    # Whole numbers with spaces between them are tokens, however many stand alone.
+    if divider == " " and " " in (text := "".join(cells)) and text.replace(" ", "").isdecimal():
+        return True
     divisible = [cell for cell in cells if divider in cell or len(cell) > 1]
     if not _most(divisible, lambda cell: divider in cell):
         return False

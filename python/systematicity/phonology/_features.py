@@ -33,6 +33,11 @@ def _table() -> dict[str, list[str]]:
     return {decomposed(symbol): values for symbol, *values in _rows()[1:]}
 
 
+def read_as_ipa(units: str) -> list[str]:
+    """The note, if one is due, for forms in these units whose features were taken."""
+    return [f"The forms' {units} were read as IPA."] if units in ("letters", "symbols") else []
+
+
 def feature_names() -> list[str]:
     return _rows()[0][1:]
 

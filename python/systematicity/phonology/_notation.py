@@ -87,7 +87,9 @@ class Notation:
         if self.name == "arpabet":
             return arpabet(text, self.keep_stress), None
         # A long cell with no divider is a word that was never divided.
-        if self.divider == LISTED or (self.divider and (" " in text or len(text) <= 3)):
+        if self.divider == LISTED or (
+            self.divider and (" " in text or len(text) <= 3 or text.isdecimal())
+        ):
             return tuple(text.split()), None
         if self.name == "asjp":
             return asjp(text), None

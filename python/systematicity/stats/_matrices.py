@@ -58,6 +58,11 @@ def labelled_square(name: str, given: Any) -> tuple[Floats, Labels | None]:
     """One matrix as a whole square, with nothing on its diagonal."""
     own = unwrapped(name, given)
     square = _square(checked(name, own.values, own.labels, Resources()).values).astype(np.float64)
+    if own.values.ndim == 2 and (own.values.diagonal() >= np.nanmax(square)).all():
+        raise InputError(
+            f"The largest values of {name} are on its diagonal, so it holds similarities. Subtract "
+            "it from its largest value to get distances."
+        )
     np.fill_diagonal(square, 0)
     return (square + square.T) / 2, own.labels
 

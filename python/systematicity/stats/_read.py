@@ -202,11 +202,14 @@ def _square(source: str, body: list[Row], labels: Row | None, columns: Row | Non
     if max(map(len, body)) not in (count - 1, count) or len(labels or body) != count:
         raise InputError(
             f"{source} has {count:,} rows of up to {max(lengths):,} values. A matrix is square, a "
-            "triangle, or three columns: two items and their distance."
+            "triangle, or three columns: two items and their distance. Remove any title, totals or "
+            "further columns."
         )
     places = [range(count - len(cells), count) if is_upper else range(len(cells)) for cells in body]
     found = _filled(source, body, places, labels)
     if not labels or not columns or columns == labels:
+        return found
+    if list(map(str.casefold, columns)) == list(map(str.casefold, labels)):
         return found
     # R puts an X before a name that starts with a digit.
     if all(name[:1] == "X" for name in columns) and set(columns) != set(labels):

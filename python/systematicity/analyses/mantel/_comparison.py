@@ -26,7 +26,7 @@ from ...lexicon import (
     require_vectors,
     require_words,
 )
-from ...phonology import EditCosts, Encoded, Metric, check_longest, encode
+from ...phonology import EditCosts, Encoded, Metric, check_longest, encode, read_as_ipa
 from ...stats import ConstantDistancesError, Meanings, Source
 
 LEAST_TO_LEARN = 100
@@ -101,8 +101,8 @@ class Comparison:
         words = design.words
         require_words(words, least, "A correlation of distances")
         notes = list(metric.notes())
-        if metric.name == "features" and words.origin.units in ("letters", "symbols"):
-            notes.append(f"The forms' {words.origin.units} were read as IPA.")
+        if metric.name == "features":
+            notes += read_as_ipa(words.origin.units)
         return cls(
             design=design,
             encoded=encoded,

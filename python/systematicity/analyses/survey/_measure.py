@@ -101,6 +101,7 @@ def _test_columns(lexicon: Lexicon, settings: Settings, threads: int | None) -> 
         add(
             "mantel",
             test,
+            n=test.n,
             statistic=test.statistic,
             excess=test.excess,
             low=low,
@@ -113,6 +114,7 @@ def _test_columns(lexicon: Lexicon, settings: Settings, threads: int | None) -> 
             add(
                 "shared_sounds",
                 sounds,
+                n=sounds.n,
                 excess=sounds.excess,
                 z=sounds.z,
                 z_with_stems=sounds.z_with_stems,

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..._errors import InputError
 from ..._types import Floats, Form, GivenForm, Indices
-from ...phonology import Notation, as_forms, spelled
+from ...phonology import TIE, Notation, as_forms, folded, spelled
 from ._cues import Cues
 
 #: A length's own level is shrunk as if it had this many more words at the overall level.
@@ -32,7 +32,8 @@ class RatingModel:
     notation: str | None
 
     def predict(self, given: Iterable[GivenForm] | str) -> pd.DataFrame:
-        forms = list(map(self._form, [given] if isinstance(given, str) else given))
+        words = given.split(",") if isinstance(given, str) else given
+        forms = list(map(self._form, words)) if np.iterable(words) else []
         if not forms or not all(forms):
             raise InputError("predict takes a list of words, each with at least one sound.")
         sounds = (self.cues.matrix(forms) - self.means) @ self.weights
@@ -65,11 +66,17 @@ class RatingModel:
         """Read as the lexicon's forms were. Spaces divide segments."""
         if not isinstance(given, str):
             return as_forms([given])[0]
-        is_spaced = " " in given.strip() and self.notation != "letters"
+        given = given.strip()
+        is_spaced = " " in given and self.notation != "letters"
         if self.notation:
             form = Notation(self.notation, " " if is_spaced else "").form(given)
         else:
             form = as_forms([given.split() if is_spaced else given])[0]
+        untied = {phone.replace(TIE, ""): phone for phone in self.cues.phones}
+        form = tuple(
+            own if own in self.cues.phones else untied.get(folded(own).replace(TIE, ""), own)
+            for own in form
+        )
         if is_spaced:
             return form
         # The lexicon may write as one segment what would otherwise be read as two, as with aɪ.

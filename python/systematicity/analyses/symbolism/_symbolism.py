@@ -26,7 +26,7 @@ from ...lexicon import (
     categories,
     require_words,
 )
-from ...phonology import spelled
+from ...phonology import read_as_ipa, spelled
 from ...stats import (
     FLOAT32_SCALE,
     PermutationResult,
@@ -95,10 +95,14 @@ class SymbolismResult(PermutationResult, FromDesign):
         return "held-out R²"
 
     def summary(self) -> Summary:
+        chance = f"{self.null_distribution.mean():z.4f}"
         found = self.table.query("significant")["sound"].nunique()
         return [
             ("rating", self.rating),
-            ("gain", f"{number(self.gain)} (held-out R², beyond the controls)"),
+            (
+                "gain",
+                f"{number(self.gain)} (held-out R² beyond the controls; shuffles average {chance})",
+            ),
             *self.test_summary(),
             (
                 "sounds",
@@ -211,7 +215,7 @@ def symbolism(
         alpha=alpha,
         seed=seed,
         model=fit.model,
-        origin=origin,
+        origin=origin.noting(read_as_ipa(origin.units) if features else []),
         **design.settings,
     )
 
