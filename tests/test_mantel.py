@@ -192,3 +192,12 @@ def test_the_result_prints_converts_and_plots():
     assert f"{result.statistic:.4g}" in str(result)
     assert "780 pairs" in result._repr_html_()
     assert result.plot().axes[0].lines[0].get_xdata()[0] == result.statistic
+
+
+def test_vectors_at_an_odd_address_give_the_same_test(english):
+    lexicon = english.sampled(100, seed=0)
+    expected = sy.mantel(lexicon, seed=0).z
+    vectors = lexicon.vectors
+    moved = np.frombuffer(b" " + vectors.tobytes(), vectors.dtype, offset=1)
+    lexicon.vectors = moved.reshape(vectors.shape)
+    assert sy.mantel(lexicon, seed=0).z == expected

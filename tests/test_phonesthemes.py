@@ -49,9 +49,13 @@ def test_a_score_is_the_mean_information_of_the_affixs_phones(study):
         if form[:2] == ("ʒ", "w")
     }
     row, positions = result.table.set_index("affix").loc["ʒwʊ-"], fit.positions
-    assert row.score == pytest.approx(
-        positions[positions.word.isin(members) & (positions.position <= 3)].information.mean()
-    )
+    onsets = positions[positions.word.isin(members) & (positions.position <= 3)]
+    bits = onsets.groupby("word", sort=False).information.mean()
+    gains = result.models.onset_gains(np.flatnonzero(np.isin(lexicon.words, bits.index)), 3)
+    assert row.score == pytest.approx(gains.mean())
+    # In the other folds, `information` found the meanings of no use on the whole.
+    assert (bits != 0).sum() > 5
+    assert_allclose(gains[bits != 0], bits[bits != 0], rtol=1e-5)
     assert set(row.examples.split(", ")) < members
     assert not set(row.neighbours.split(", ")) & members
 

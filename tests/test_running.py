@@ -15,8 +15,10 @@ from .helpers import random_lexicon
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and fork")
 
 INTERRUPTED = """
-import systematicity as sy
+import signal, systematicity as sy
 from tests.helpers import random_lexicon
+# A shell's background jobs ignore the signal.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     sy.{call}, progress=lambda _: print(flush=True))
 except KeyboardInterrupt:

@@ -67,7 +67,9 @@ class Design:
         `counts_repeats`, a word counts again each time that it is listed."""
         if described is None:
             check_varied(require_vectors(lexicon))
-        names = _held_columns(lexicon, within, by)
+        # What is itself the meaning cannot also be held.
+        rated = described.names[0] if described and described.kinds == ("category",) else None
+        names = _held_columns(lexicon, within, by or rated)
         columns = {name: Classes.of(lexicon, name, bands) for name in (*names, *filter(None, [by]))}
         banded = {name: column.bands for name, column in columns.items() if column.bands}
         if bands is not None and not banded:

@@ -55,6 +55,10 @@ class Meanings:
     #: What is taken from every vector once it has unit length, to centre it.
     mean: Floats | None = None
 
+    def __post_init__(self) -> None:
+        # Vectors that came over a network may lie at any byte, where Rust cannot borrow them.
+        object.__setattr__(self, "vectors", np.require(self.vectors, requirements=["C", "A"]))
+
     @property
     def items(self) -> int:
         return len(self.vectors)

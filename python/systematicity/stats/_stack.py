@@ -112,7 +112,7 @@ def stack_tests(
             scores, scale = permuted.correlations, permuted.scale
         null = scores if permuted.exact else scores[1:]
         mean = null.mean(axis=0)
-        spread = np.sqrt((np.einsum("ij,ij->j", *[null - mean] * 2)) / len(null))
+        spread = _spread(null, mean)
         center = scores.mean(axis=0) if shuffling.strata_count > 1 else 0.0
         columns[:, places] = [
             scores[0].clip(-1, 1),
@@ -133,6 +133,15 @@ def stack_tests(
         alternative=alternative,
         seed=shuffling.seed,
     )
+
+
+def _spread(null: Floats, mean: Floats) -> Floats:
+    """Each column's standard deviation. Only where the mean dwarfs it is a second pass needed."""
+    variances = np.einsum("ij,ij->j", null, null) / len(null) - mean**2
+    is_rough = variances < 1e-4 * mean**2
+    variances[is_rough] = null[:, is_rough].var(axis=0)
+    spread: Floats = np.sqrt(variances)
+    return spread
 
 
 def _varies(matrix: Source) -> bool:

@@ -49,9 +49,12 @@ struct Buffers<'a, S: Scale> {
     orbits: Arranged<Option<Box<dyn Tiles<S::Cell> + 'a>>>,
 }
 
+/// A source with its tiles in the fixed order.
+type Framed<'a, S> = (&'a S, Arc<dyn Tiles<<S as Scale>::Cell> + 'a>);
+
 struct Scorer<'a, S: Scale> {
-    /// The permuted source and then the fixed ones, each with its tiles in the fixed order.
-    sources: Vec<(&'a S, Arc<dyn Tiles<S::Cell> + 'a>)>,
+    /// The permuted source and then the fixed ones.
+    sources: Vec<Framed<'a, S>>,
     frame: &'a Frame,
     orbits: &'a Orbits,
     items: usize,

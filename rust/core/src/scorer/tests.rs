@@ -209,7 +209,8 @@ fn codes_score_as_their_values_do() {
         for permutations in [99, 2500] {
             let scheme = Scheme::choose(items, Some(&labels), permutations, most, 2);
             let frame = scheme.frame(items, 2);
-            let coded = sources.map(|source| Coded::fit(source, &frame, &run).unwrap().unwrap());
+            let coded =
+                sources.map(|source| Coded::fit(source, true, &frame, &run).unwrap().unwrap());
             compare(&coded, &scheme, &frame, &labels, permutations / 5);
         }
     }
