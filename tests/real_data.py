@@ -36,3 +36,8 @@ def english_monomorphemes():
 def northeuralex():
     folder = DATA / "northeuralex"
     return sy.read_lexicons(folder / "forms.tsv", folder / "concept_vectors.bin")
+
+
+@cache
+def asjp():
+    return sy.read_lexicons(DATA / "asjp/forms.tsv.gz", language_table=DATA / "asjp/languages.tsv")

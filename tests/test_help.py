@@ -57,6 +57,7 @@ def test_a_result_describes_every_field(name):
             "compare",
             "symbolism",
             "structure",
+            "associations",
             "vectors train",
             "matrices mantel",
             "matrices permanova",

@@ -1,6 +1,7 @@
 import csv
 import hashlib
 import json
+import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -27,7 +28,7 @@ class Page(HTMLParser):
         self.links += [value for name, value in attributes if name in ("src", "href")]
 
     def handle_data(self, data):
-        self.text += data
+        self.text += re.sub(r"\s+", " ", data)
 
 
 @pytest.fixture

@@ -2,6 +2,10 @@ from . import stats as stats
 from ._core import __version__ as __version__
 from ._errors import InputError as InputError
 from ._options import ReadOptions as ReadOptions
+from .analyses.associations import (
+    AssociationsResult as AssociationsResult,
+    associations as associations,
+)
 from .analyses.check import CheckResult as CheckResult, check as check
 from .analyses.cohesion import CohesionResult as CohesionResult, cohesion as cohesion
 from .analyses.compare import CompareResult as CompareResult, compare as compare

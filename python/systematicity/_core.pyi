@@ -25,6 +25,7 @@ __all__ = [
     "shuffled",
     "signed_sums",
     "subset_sums",
+    "traded_tails",
 ]
 __version__: str
 
@@ -60,6 +61,13 @@ def subset_sums(
 def shuffled(
     columns: NDArray[np.float32], shuffling: Shuffling, start: int, end: int, resources: Resources
 ) -> tuple[NDArray[np.float32], int, bool]: ...
+def traded_tails(
+    values: NDArray[np.int16],
+    terms: NDArray[np.uint32],
+    sizes: Sequence[int],
+    shuffling: Shuffling,
+    resources: Resources,
+) -> NDArray[np.uint32]: ...
 def signed_sums(values: Floats, count: int, seed: int | None, resources: Resources) -> Floats: ...
 def bootstrap_ratios(
     totals: Floats, sizes: Floats, resamples: int, seed: int, resources: Resources

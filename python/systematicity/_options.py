@@ -12,6 +12,7 @@ Protocol = Literal["default", "paper", "paper-folds"]
 MantelProtocol = Literal["default", "paper"]
 ColumnKind = Literal["number", "category", "angle"]
 SurveyMeasure = Literal["information", "mantel", "shared_sounds"]
+SoundKind = Literal["asjp", "phones", "features"]
 #: "auto", the names of columns, or None.
 Within = str | Sequence[str] | None
 Distance = Literal["levenshtein", "normalized", "features", "learned"]

@@ -1,3 +1,4 @@
+from .associations import AssociationsResult as AssociationsResult
 from .information import InformationResult as InformationResult
 from .local_mantel import LocalMantelResult as LocalMantelResult
 from .phonesthemes import PhonesthemeResult as PhonesthemeResult

@@ -185,7 +185,7 @@ def cohesion(
     units = unit_vectors(centred(vectors) if center else vectors)
     with use_resources("Cohesion", threads, progress) as resources:
         table, most = cohesion_table(
-            words, units, large, shuffling, permutations is None, resources
+            words, units, large, shuffling, alpha, permutations is None, resources
         )
     notes = unrivalled_notes(table)
     if by is not None and notes and table["z"].isna().all():
@@ -219,6 +219,7 @@ def cohesion_table(
     units: Floats,
     groups: Groups,
     shuffling: Shuffling,
+    alpha: float,
     sharpen: bool,
     resources: Resources,
 ) -> tuple[pd.DataFrame, int]:
@@ -247,7 +248,7 @@ def cohesion_table(
     table = pd.DataFrame(ordered, columns=list(COHESION_COLUMNS)).astype(COHESION_COLUMNS)
     most = shuffling.permutations
     if sharpen:
-        table["pvalue"], most = sharpened(table["pvalue"].tolist(), shuffling, retest)
+        table["pvalue"], most = sharpened(table["pvalue"].tolist(), shuffling, retest, alpha)
     table.insert(len(COHESION_COLUMNS) - 1, "qvalue", qvalues(table["pvalue"]))
     return table, most
 

@@ -214,10 +214,12 @@ def local_mantel(
             return [result.pvalue for result in again.values()]
 
         if permutations is None:
-            _, most = sharpened([result.pvalue for result in results.values()], shuffling, retest)
+            _, most = sharpened(
+                [result.pvalue for result in results.values()], shuffling, retest, alpha
+            )
         units = unit_vectors(centred(comparison.vectors) if center else comparison.vectors)
         cohesive, most_random = cohesion_table(
-            words, units, tested, shuffling, permutations is None, resources.part(0.4, 0.7)
+            words, units, tested, shuffling, alpha, permutations is None, resources.part(0.4, 0.7)
         )
         members = list(tested.values())
         excesses = _excesses(comparison, members, method, groupings, random, resources.part(0.7, 1))

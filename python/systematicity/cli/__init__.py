@@ -14,6 +14,7 @@ import systematicity as sy
 from .._errors import OUT_OF_MEMORY
 from .._text import visible
 from ._analyze import analyze, demo
+from ._associations import associations
 from ._check import check
 from ._cohesion import cohesion
 from ._compare import compare
@@ -45,6 +46,7 @@ COMMANDS: list[Callable[..., None]] = [
     check,
     analyze,
     survey,
+    associations,
     mantel,
     shared_sounds,
     local,

@@ -62,8 +62,4 @@ def _run(
 
     on_result = None if running.as_json else announce
     study = sy.analyze(lexicon, on_result=on_result, **options, **running.keywords())
-    if out:
-        running.show_with_report(study, out, **record)
-    else:
-        running.show(study)
-        running.note("Add --out FOLDER for a report with figures.")
+    running.show_with_report(study, out, **record)

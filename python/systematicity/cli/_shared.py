@@ -21,6 +21,12 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from .._result import Result
+    from ..report import Reported
+
+
+def listed(names: str | None) -> list[str]:
+    """The names in an option that has commas between them."""
+    return [name.strip() for name in names.split(",")] if names else []
 
 
 @Parameter(name="*", group=FILTERS)
@@ -57,9 +63,31 @@ class Reading(ReadOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Languages(Reading):
+    languages: str | None = None
+    "Only these languages, with commas between them."
+    exclude: str | None = None
+    "Not these. Their rows are not read."
+
+    def read_all(self, path: Path, vectors: str | None) -> "dict[str, sy.Lexicon]":
+        chosen, excluded = listed(self.languages) or None, listed(self.exclude)
+        lexicons = sy.read_lexicons(
+            path, vectors, languages=chosen, exclude=excluded, **self.reading()
+        )
+        if self.filters == Filters():
+            return lexicons
+        return {name: self.filtered(lexicon) for name, lexicon in lexicons.items()}
+
+
+@dataclass(frozen=True, kw_only=True)
 class WordList(Reading):
     vectors: RequiredText
     "The meaning vectors: a file, sentence:NAME, hf:NAME, hf:REPO/FILE or gensim:PATH."
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguagesWithVectors(Languages, WordList):
+    pass
 
 
 @Parameter(name="*", group=READING)
@@ -232,11 +260,13 @@ class Running:
                 )
                 print(result, *parts, sep="\n\n", flush=True)
 
-    def show_with_report(
-        self, result: "sy.Study | sy.SurveyResult", out: Path, **record: Any
-    ) -> None:
-        self.show(result, [lambda: sy.write_report(result, out, **record)])
-        self.note(f"The report is {out / 'report.html'}")
+    def show_with_report(self, result: "Reported", out: Path | None, **record: Any) -> None:
+        if out is None:
+            self.show(result)
+            self.note("Add --out FOLDER for a report with figures.")
+        else:
+            self.show(result, [lambda: sy.write_report(result, out, **record)])
+            self.note(f"The report is {out / 'report.html'}")
 
 
 @Parameter(name="*", group=OUTPUT)
@@ -261,4 +291,4 @@ class Plotting(Running):
 MEANINGS, PLAIN_INPUT, MEANT_INPUT = Meanings(), PlainInput(), MeantInput()
 STRATIFYING, PLOTTING = Stratifying(), Plotting()
 COUNTING, HOLDING, CONTROLS = Counting(), Holding(), Controls()
-MEASURE, RUNNING = Measure(), Running()
+MEASURE, RUNNING, ALL_LANGUAGES = Measure(), Running(), Languages()

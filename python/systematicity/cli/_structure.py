@@ -4,7 +4,16 @@ import systematicity as sy
 
 from .._options import Distance, Method
 from ._groups import RequiredPath
-from ._shared import MEANINGS, PLAIN_INPUT, PLOTTING, Holding, Meanings, PlainInput, Plotting
+from ._shared import (
+    MEANINGS,
+    PLAIN_INPUT,
+    PLOTTING,
+    Holding,
+    Meanings,
+    PlainInput,
+    Plotting,
+    listed,
+)
 
 
 def structure(
@@ -33,7 +42,7 @@ def structure(
     options = meanings.keywords()
     if options["meaning"] is None:
         raise sy.InputError("Give the meanings with --meaning or --meaning-matrix.")
-    columns = [name.strip() for name in by.split(",")] if by else []
+    columns = listed(by)
     if columns and source.language is None and source.language_column is None:
         source = replace(source, language_column="")
     options |= {"within": Holding(within=within).keywords().get("within"), **running.keywords()}

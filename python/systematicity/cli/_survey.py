@@ -8,18 +8,16 @@ import systematicity as sy
 from .._errors import refuse_together
 from .._options import Distance, Protocol
 from ._groups import READING, RequiredPath
-from ._shared import HOLDING, RUNNING, Holding, Running, WordList
+from ._shared import HOLDING, RUNNING, Holding, LanguagesWithVectors, Running, listed
 
 
 def survey(
     word_list: RequiredPath,
     /,
     *,
-    source: Annotated[WordList, Parameter(name="*", group=READING)],
+    source: Annotated[LanguagesWithVectors, Parameter(name="*", group=READING)],
     out: RequiredPath,
     measures: str = "information,mantel,shared_sounds",
-    languages: str | None = None,
-    exclude: str | None = None,
     equalize: bool = False,
     words: int | None = None,
     protocol: Protocol = "default",
@@ -37,8 +35,6 @@ def survey(
         word_list: A word list of several languages, aligned by concept.
         out: The folder for each language's result and the report.
         measures: Which of them to take. Only information needs PyTorch, and it is the slow one.
-        languages: Only these, with commas between them.
-        exclude: Not these. Their rows are not read.
         equalize: Sample each language down to the smallest's size.
         words: Sample each language down to this size.
         protocol: "paper" gives Pimentel et al.'s folds and model. "paper-folds" keeps our model.
@@ -50,15 +46,9 @@ def survey(
     """
     if equalize:
         refuse_together("--equalize", "Each sets the languages' size.", words=words)
-    chosen, excluded = (
-        [name.strip() for name in names.split(",")] if names else None
-        for names in (languages, exclude)
-    )
-    lexicons = sy.read_lexicons(
-        word_list, source.vectors, languages=chosen, exclude=excluded or (), **source.reading()
-    )
+    lexicons = source.read_all(word_list, source.vectors)
     options: dict[str, Any] = {
-        "measures": [name.strip().replace("-", "_") for name in measures.split(",")],
+        "measures": [name.replace("-", "_") for name in listed(measures)],
         "distance": distance,
         "equalize": equalize if words is None else words,
         **controls.keywords(),
@@ -67,7 +57,7 @@ def survey(
         "alpha": alpha,
         "device": device,
     }
-    filtered = {name: source.filtered(lexicon) for name, lexicon in lexicons.items()}
-    result = sy.survey(filtered, out=out, scheduler=scheduler, **options, **running.keywords())
-    settings = asdict(source) | options | {"languages": chosen, "exclude": excluded or ()}
+    result = sy.survey(lexicons, out=out, scheduler=scheduler, **options, **running.keywords())
+    chosen = {"languages": listed(source.languages) or None, "exclude": listed(source.exclude)}
+    settings = asdict(source) | options | chosen
     running.show_with_report(result, out, inputs=[word_list, source.vectors], settings=settings)

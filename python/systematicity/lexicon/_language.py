@@ -35,7 +35,8 @@ def language_of(code: str | None, columns: Mapping[str, Column | None]) -> Langu
 
     def text(fact: str) -> str | None:
         values = columns[fact]
-        known = set() if values is None else {str(v) for v in values.tolist() if not is_missing(v)}
+        distinct = () if values is None else set(values.tolist())
+        known = {str(value) for value in distinct if not is_missing(value)}
         # A column that varies from word to word is about something else.
         return known.pop() if len(known) == 1 else None
 

@@ -121,6 +121,11 @@ class Lexicon:
         return self._first_filled(CONCEPT + GLOSS)
 
     @property
+    def glosses(self) -> Column | None:
+        """Each word's gloss, or else its concept, if the lexicon has either."""
+        return self._first_filled(GLOSS + CONCEPT)
+
+    @property
     def keys(self) -> Column | None:
         """What each word's vector was looked up by, if it was."""
         return None if self.origin.key is None else self._find_column(self.origin.key)

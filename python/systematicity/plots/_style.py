@@ -45,6 +45,10 @@ def label_ticks(axis: Axis, labels: Iterable[str], **style: Any) -> None:
     axis.set_ticks(range(len(shown)), shown, parse_math=False, **style)
 
 
+def title(axes: Axes, text: str) -> None:
+    axes.set_title(visible(text), fontsize=10, loc="left", parse_math=False)
+
+
 def legend(figure: Figure) -> None:
     for text in figure.legend(loc="outside upper center", ncols=3, frameon=False).get_texts():
         text.set_parse_math(False)

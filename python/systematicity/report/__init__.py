@@ -1,5 +1,5 @@
-"""The HTML page of a study or a survey, and the files beside it."""
+"""The HTML page of a study, a survey or a search for associations, and the files beside it."""
 
-from ._write import FILE_NAMES, check_folder, write_report
+from ._write import FILE_NAMES, Reported, check_folder, write_report
 
-__all__ = ["FILE_NAMES", "check_folder", "write_report"]
+__all__ = ["FILE_NAMES", "Reported", "check_folder", "write_report"]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..analyses import (
+    AssociationsResult,
     InformationResult,
     LocalMantelResult,
     PhonesthemeResult,
@@ -117,8 +118,41 @@ SURVEY: list[Section[SurveyResult, Any]] = [
         "survey_languages", lambda survey: survey, tables={"languages": lambda survey: survey.table}
     ),
     Section[SurveyResult, SurveyResult](
-        "survey_left_out",
+        "left_out_by_reason",
         lambda survey: survey,
         tables={"left_out": lambda survey: survey.left_out},
     ),
 ]
+ASSOCIATIONS: list[Section[AssociationsResult, AssociationsResult]] = [
+    Section(
+        "associations",
+        lambda result: result,
+        tables={
+            "associations": lambda result: result.table,
+            "languages": lambda result: result.languages,
+        },
+        figures={"heat_map": AssociationsResult.plot},
+    ),
+    Section(
+        "associations_areas",
+        lambda result: result if len(result.area_table) else None,
+        tables={"areas": lambda result: result.area_table},
+        figures={"areas": AssociationsResult.plot_areas},
+    ),
+    Section(
+        "associations_maps",
+        lambda result: result if result.has_places else None,
+        figures={"maps": AssociationsResult.plot_maps},
+    ),
+    Section(
+        "left_out_by_reason",
+        lambda result: result,
+        tables={"left_out": lambda result: result.left_out},
+    ),
+]
+#: For each kind of result, the name of its page and its sections.
+REPORTS: dict[type, tuple[str, Sequence[Section[Any, Any]]]] = {
+    Study: ("study", STUDY),
+    SurveyResult: ("survey", SURVEY),
+    AssociationsResult: ("associations", ASSOCIATIONS),
+}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import warnings
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,19 +15,25 @@ from .._errors import InputError
 from .._files import file_checksum, table_bytes
 from .._result import plain
 from .._types import FilePath
-from ..analyses import Study, SurveyResult
+from ..analyses import AssociationsResult, Study, SurveyResult
 from ._folder import Folder
 from ._page import page
-from ._sections import STUDY, SURVEY, Section, figure_file, table_file
+from ._sections import REPORTS, figure_file, table_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Reported = Study | SurveyResult | AssociationsResult
 FORMAT_VERSION = 2
 FILE_NAMES = [
     "report.html",
     "results.json",
-    *dict.fromkeys(name for section in STUDY + SURVEY for name in section.file_names),
+    *dict.fromkeys(
+        name
+        for _, sections in REPORTS.values()
+        for section in sections
+        for name in section.file_names
+    ),
 ]
 
 
@@ -37,16 +43,16 @@ def check_folder(out: FilePath) -> None:
 
 
 def write_report(
-    result: Study | SurveyResult,
+    result: Reported,
     out: FilePath,
     *,
     inputs: Iterable[FilePath] = (),
     settings: Mapping[str, Any] | None = None,
 ) -> Path:
-    """Write a study or a survey to a folder: report.html, results.json, tables and figures.
+    """Write a result to a folder: report.html, results.json, tables and figures.
 
     Args:
-        result: A result of `analyze` or `survey`.
+        result: A result of `analyze`, `survey` or `associations`.
         out: The folder. Only files that an earlier run wrote, and nobody changed, are replaced.
         inputs: Files whose checksums are recorded in results.json.
         settings: Anything else to record there, by name.
@@ -61,10 +67,9 @@ def write_report(
         ...     sy.write_report(study, folder).name
         'report.html'
     """
-    if not isinstance(result, Study | SurveyResult):
-        raise InputError("write_report takes a result of analyze or survey.")
-    kind = "study" if isinstance(result, Study) else "survey"
-    sections: Sequence[Section[Any, Any]] = STUDY if isinstance(result, Study) else SURVEY
+    if type(result) not in REPORTS:
+        raise InputError("write_report takes a result of analyze, survey or associations.")
+    kind, sections = REPORTS[type(result)]
     files, figures, parts = {}, {}, {}
     for section in sections:
         if (part := section.part(result)) is None:
@@ -81,10 +86,12 @@ def write_report(
 
 
 def _record(
-    kind: str, result: Study | SurveyResult, inputs: Iterable[FilePath], settings: Mapping[str, Any]
+    kind: str, result: Reported, inputs: Iterable[FilePath], settings: Mapping[str, Any]
 ) -> bytes:
     files = {path.name: file_checksum(path) for path in map(Path, inputs) if path.is_file()}
-    lexicons = {"": result.lexicon.checksum()} if isinstance(result, Study) else result.checksums
+    lexicons = {"": result.lexicon.checksum()} if isinstance(result, Study) else {}
+    if isinstance(result, SurveyResult):
+        lexicons = result.checksums
     record = {
         "format_version": FORMAT_VERSION,
         "package_version": __version__,

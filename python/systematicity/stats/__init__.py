@@ -52,6 +52,7 @@ from ._sources import (
 )
 from ._stack import MantelStackResult, stack_tests as stack_tests
 from ._subsets import SubsetMeansResult, random_sums as random_sums, subset_means
+from ._trades import Trades as Trades
 
 # The names for users. The others serve the rest of the package.
 __all__ = [

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._errors import InputError
 from .._types import Floats
-from ._permutation import check_test
+from ._permutation import MOST_PERMUTATIONS, check_test
 from ._sources import Shuffling
 
 USUAL_PERMUTATIONS = 9999
@@ -23,6 +23,7 @@ def sharpened(
     pvalues: Sequence[float],
     shuffling: Shuffling,
     retest: Callable[[list[int], Shuffling], Sequence[float]],
+    alpha: float,
 ) -> tuple[Floats, int]:
     """Retests the smallest p-values with ten times the permutations, until they are fine enough to
     pass the correction for all. Gives the p-values, and the most permutations that any had.
@@ -34,7 +35,8 @@ def sharpened(
         slots = shuffling.permutations + 1
         places = places[sharp[places] * slots < FEW_EXTREMES + 0.5]
         # Together, k of n tests pass the correction at p = αk/n.
-        if not len(places) or slots * len(places) >= 100 * len(sharp):
+        is_fine = slots * len(places) >= max(100, 5 / alpha) * len(sharp)
+        if not len(places) or is_fine or 10 * slots > MOST_PERMUTATIONS:
             return sharp, shuffling.permutations
         seed = (shuffling.seed + slots) % 2**64
         shuffling = replace(shuffling, permutations=10 * slots - 1, seed=seed)

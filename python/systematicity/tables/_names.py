@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cache, lru_cache
 
 from .._errors import InputError, sample
 
@@ -64,8 +64,12 @@ def column_name(text: str) -> str:
 
 def find_name(wanted: str, names: Collection[str]) -> str | None:
     """As it is written, or else without case, or else without punctuation too."""
-    if wanted in names:
-        return wanted
+    return wanted if wanted in names else _find_alike(wanted, tuple(names))
+
+
+@lru_cache(maxsize=1024)
+def _find_alike(wanted: str, names: tuple[str, ...]) -> str | None:
+    """Thousands of lists from one file ask the same."""
     for simplified in (str.casefold, column_name):
         alike = [name for name in names if simplified(name) == simplified(wanted.strip())]
         if len(alike) > 1:

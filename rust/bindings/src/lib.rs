@@ -103,9 +103,12 @@ struct Subsets<'py> {
 
 impl Subsets<'_> {
     fn slices(&self) -> PyResult<Vec<&[u32]>> {
-        let mut members = self.members.as_slice()?;
-        Ok(self.sizes.iter().map(|&size| members.split_off(..size).unwrap_or_default()).collect())
+        Ok(split(self.members.as_slice()?, &self.sizes))
     }
+}
+
+fn split<'a, T>(mut values: &'a [T], sizes: &[usize]) -> Vec<&'a [T]> {
+    sizes.iter().map(|&size| values.split_off(..size).unwrap_or_default()).collect()
 }
 
 /// Each item's sums, the sum of products and its null mean, and each sampled patch's sums.
@@ -251,6 +254,25 @@ fn bootstrap_ratios<'py>(
     Ok(ratios?.into_pyarray(py))
 }
 
+/// `terms` has four numbers to a row, and `sizes` says how many rows each total has.
+#[pyfunction]
+fn traded_tails<'py>(
+    py: Python<'py>,
+    values: PyReadonlyArray2<i16>,
+    terms: PyReadonlyArray2<u32>,
+    sizes: Vec<usize>,
+    shuffling: Shuffling,
+    resources: Resources,
+) -> PyResult<Bound<'py, PyArray1<u32>>> {
+    let (width, values) = (values.as_array().ncols(), values.as_slice()?);
+    let term = |&[row, start, size, block]: &[u32; 4]| resample::Term { row, start, size, block };
+    let terms = Vec::from_iter(terms.as_slice()?.as_chunks().0.iter().map(term));
+    let (totals, draws) = (split(&terms, &sizes), (shuffling.permutations, shuffling.seed));
+    let tails =
+        resources.run(py, |run| resample::traded_tails(values, width, &totals, draws, run))?;
+    Ok(tails.into_flattened().into_pyarray(py))
+}
+
 #[pymodule]
 mod _core {
     #[pymodule_export]
@@ -259,7 +281,7 @@ mod _core {
     use super::{
         ConstantError, bootstrap_ratios, cores, edit_counts, fill_condensed, group_excesses,
         inspect_square, instruction_sets, item_sums, permute, reserve, shuffled, signed_sums,
-        subset_sums,
+        subset_sums, traded_tails,
     };
 
     #[pymodule_export]

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import replace
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,8 @@ def read_cldf(metadata: Path) -> Table:
                     ("ParameterTable", CONCEPT_PROPERTIES),
                 ]
             )
+            if forms and "BorrowingTable" in dataset:
+                forms["loan"] = _loans(dataset, forms, metadata)
             lines = range(2, len(forms["word"]) + 2) if forms else range(0)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
@@ -69,6 +72,16 @@ def read_cldf(metadata: Path) -> Table:
         raise InputError(f"{metadata} has no forms.")
     table = Table(str(metadata), forms, lines, segmented=frozenset(["segments"]))
     return _joined(table, "concept", languages, concepts)
+
+
+def _loans(dataset: Any, forms: Columns, metadata: Path) -> list[str]:
+    """Marks the forms that the table of borrowings lists, beside any that are marked already."""
+    borrowings = _columns(dataset, "BorrowingTable", {"targetFormReference": "target"}, metadata)
+    targets, marks = set(borrowings.get("target", ())), forms.get("loan") or repeat("")
+    identifiers = forms[column_name(dataset["FormTable", "id"].header)]
+    return [
+        "yes" if one in targets else mark for one, mark in zip(identifiers, marks, strict=False)
+    ]
 
 
 def has_cldf_columns(table: Table) -> bool:
