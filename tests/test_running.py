@@ -60,7 +60,7 @@ raise SystemExit(os.waitstatus_to_exitcode(os.wait()[1]))
     [
         "mantel(random_lexicon(30), permutations=10**8",
         "mantel(random_lexicon(2000), permutations=10**8",
-        "local_mantel(random_lexicon(2000), permutations=10**8",
+        "local_mantel(random_lexicon(2000), permutations=10**7",
         "information(random_lexicon(2000)",
     ],
 )

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from ._resources import Resources
 from ._types import Floats, Reals
+from .stats._engine import Scores
 from .stats._sources import Forms, Shuffling, Source, Strata, Subsets, WeightedForms
 
 __all__ = [
@@ -41,14 +42,12 @@ def reserve(bytes: int, resources: Resources) -> None: ...
 def permute(
     sources: Sequence[Source],
     ranks: bool,
-    shuffling: Shuffling,
+    shufflings: Sequence[Shuffling],
     item_sums: bool,
     among_fixed: bool,
     coarse: bool,
     resources: Resources,
-) -> tuple[
-    Floats, Floats, Floats, bool, bool, tuple[Floats, tuple[float, float], Floats] | None
-]: ...
+) -> list[Scores]: ...
 def item_sums(
     sources: Sequence[Source], ranks: bool, strata: Strata, resources: Resources
 ) -> tuple[Floats, tuple[float, float], Floats]: ...

@@ -13,6 +13,9 @@ MantelProtocol = Literal["default", "paper"]
 ColumnKind = Literal["number", "category", "angle"]
 SurveyMeasure = Literal["information", "mantel", "shared_sounds"]
 SoundKind = Literal["asjp", "phones", "features"]
+StudyMeasure = Literal[
+    "mantel", "shared_sounds", "cohesion", "local", "information", "phonesthemes", "words"
+]
 #: "auto", the names of columns, or None.
 Within = str | Sequence[str] | None
 Distance = Literal["levenshtein", "normalized", "features", "learned"]

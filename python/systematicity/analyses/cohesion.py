@@ -24,6 +24,7 @@ from ..lexicon import (
     centred,
     examples,
     grouped,
+    neighbours,
     require_vectors,
     require_words,
     unit_vectors,
@@ -42,6 +43,7 @@ from ..stats import (
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+GROUPS_AT_ONCE = 64
 COHESION_COLUMNS = {
     "group": str,
     "count": int,
@@ -59,7 +61,8 @@ class CohesionResult(Result, FromDesign):
 
     Attributes:
         table: Each group's count, cohesion (its mean cosine), excess over random groups, z,
-            pvalue, qvalue, significant and examples.
+            pvalue, qvalue, significant and examples. A significant group's neighbours are the words
+            outside it that are nearest in meaning.
         tested: The number of groups that were tested.
         too_small: The number that had too few words.
         baseline: The mean cosine of all pairs.
@@ -100,14 +103,15 @@ class CohesionResult(Result, FromDesign):
         ]
 
     def preview(self) -> pd.DataFrame:
-        return self.table.head(15).drop(columns="significant")
+        return self.table.head(15).drop(columns=["significant", "neighbours"])
 
     def plot(self) -> Figure:
         from .. import plots
 
         top = self.table.dropna().head(15)
         return plots.bars(
-            dict(zip(top["group"], top["z"], strict=True)), "Cohesion against random groups (z)"
+            {f"{row['group']} ({row['count']:,})": row["z"] for row in top.to_dict("records")},
+            "Cohesion against random groups (z)",
         )
 
 
@@ -197,6 +201,7 @@ def cohesion(
         ).astype({"group": str})
         table = counts.merge(table.drop(columns="count"), how="left").fillna({"examples": ""})
     table.insert(len(table.columns) - 1, "significant", table["qvalue"] <= alpha)
+    table["neighbours"] = _neighbours(words, units, groups, table)
     total, n = units.sum(axis=0), len(words)
     return CohesionResult(
         table=table.sort_values(["pvalue", "z"], ascending=[True, False], ignore_index=True),
@@ -212,6 +217,17 @@ def cohesion(
         origin=origin.noting(notes),
         **design.settings,
     )
+
+
+def _neighbours(words: Lexicon, units: Floats, groups: Groups, table: pd.DataFrame) -> list[str]:
+    found, everyone = table.loc[table["significant"], "group"].tolist(), np.arange(len(words))
+    near = {}
+    for start in range(0, len(found), GROUPS_AT_ONCE):
+        labels = found[start : start + GROUPS_AT_ONCE]
+        nearness = np.array([units[groups[label]].sum(axis=0) for label in labels]) @ units.T
+        for label, own in zip(labels, nearness, strict=True):
+            near[label] = neighbours(words, groups[label], own, everyone)
+    return [near.get(label, "") for label in table["group"]]
 
 
 def cohesion_table(

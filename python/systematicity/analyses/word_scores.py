@@ -12,7 +12,7 @@ from .._options import Distance, Method, Within
 from .._resources import choose_seed, use_resources
 from .._result import Result, Summary, number
 from .._types import Progress
-from ..lexicon import Lexicon, Meaning
+from ..lexicon import Lexicon, Meaning, word_columns
 from ..phonology import EditCosts, spelled
 from ..stats import check_method, jackknife_of
 from .information import InformationResult, models_of
@@ -129,7 +129,7 @@ def word_scores(
             )
     table = pd.DataFrame(
         {
-            "word": words.words,
+            **word_columns(words, range(len(words))),
             "form": list(map(spelled, words.forms)),
             "share": jackknife.shares(),
             "contribution": jackknife.excess - jackknife.excess_without(),

@@ -1,20 +1,26 @@
 from contextlib import nullcontext, suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from cyclopts import Parameter
 
 import systematicity as sy
 
-from ._groups import RequiredPath
-from ._shared import COUNTING, RUNNING, Counting, Input, Running
+from .._options import Distance
+from ._groups import MEANINGS_GROUP, RequiredPath
+from ._shared import COUNTING, MEANINGS, MEANT_INPUT, RUNNING, Counting, MeantInput, Running, listed
 
 
 def analyze(
     lexicon: RequiredPath,
     /,
     *,
-    source: Input,
     out: RequiredPath,
+    source: MeantInput = MEANT_INPUT,
+    ratings: Annotated[str | None, Parameter(group=MEANINGS_GROUP)] = None,
+    measures: str | None = None,
+    distance: Distance = "levenshtein",
     controls: Counting = COUNTING,
     permutations: int = 9999,
     device: str = "auto",
@@ -25,18 +31,27 @@ def analyze(
     Args:
         lexicon: The word list.
         out: The folder for report.html, results.json, tables and figures.
+        ratings: A file of ratings, or the names of columns, to predict from the words' sounds.
+        measures: Any of mantel, shared_sounds, cohesion, local, information, phonesthemes and
+            words. By default, all. Only information and phonesthemes are slow, and need PyTorch.
+        distance: How the Mantel tests compare forms.
         permutations: The size of the null distribution in the main Mantel test and its controls.
         device: auto, cpu, cuda or another device of PyTorch.
     """
     options = controls.keywords() | {"permutations": permutations, "device": device}
-    _run(
-        source.read(lexicon),
-        out,
-        running,
-        options,
-        inputs=[lexicon, source.vectors],
-        settings=asdict(source) | options,
+    options |= {"distance": distance, "ratings": ratings or ()}
+    if measures is not None:
+        options["measures"] = [name.replace("-", "_") for name in listed(measures)]
+    has_only_ratings = ratings and source.vectors is None and source.meanings == MEANINGS
+    words = (
+        source.read_one(lexicon, None, source.language)
+        if has_only_ratings
+        else source.read(lexicon)
     )
+    inputs = [lexicon, source.vectors, source.columns, source.meanings.meaning_matrix, ratings]
+    settings = asdict(source) | options
+    options |= source.keywords()
+    _run(words, out, running, options, inputs=filter(None, inputs), settings=settings)
 
 
 def demo(*, out: Path | None = None, running: Running = RUNNING) -> None:

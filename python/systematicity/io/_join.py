@@ -96,6 +96,11 @@ class Join:
         return [row for row in rows if self.spellings[row] == word] or rows
 
 
+def with_columns(lexicon: Lexicon, source: FilePath | pd.DataFrame) -> Lexicon:
+    """The lexicon with a table's columns, which its `origin.joined` names."""
+    return Join.of(source, "word").to_all({"": lexicon})[""]
+
+
 def _merged(present: list[Any], is_text: bool) -> Any:
     if len(set(present)) == 1:
         return present[0]

@@ -14,9 +14,9 @@ from .._errors import InputError, check_choice, refuse_together
 from .._files import check_new_table
 from .._options import NotationName, ReadOptions
 from .._types import Column, FilePath
-from ..lexicon import Language, LeftOut, Lexicon, Origin
+from ..lexicon import Language, LeftOut, Lexicon, Origin, telling_gloss
 from ..phonology import Notation, notation_of
-from ..tables import IPA, USUAL, Table, numeric_or_text
+from ..tables import CONCEPT, GLOSS, IPA, USUAL, Table, numeric_or_text
 from ._by_language import require_languages, rows_by_language
 from ._forms import FormColumn, form_notation, names_of
 from ._join import Join
@@ -164,6 +164,7 @@ class _Parts:
     ) -> None:
         self.table, self.forms, self.words, self.lookup = table, forms, words, lookup
         self.columns = forms.counted_columns() | columns
+        self.glosses = table.columns.get(table.find(GLOSS + CONCEPT) or "")
         self.contents = [cells for name, cells in table.columns.items() if name != "id"]
 
     def lexicon(self, rows: range, origin: Origin, language: str | None) -> Lexicon:
@@ -171,7 +172,11 @@ class _Parts:
         reasons = self._reasons(rows)
         kept = [row for row in rows if row not in reasons] if reasons else rows
         left_out = [
-            LeftOut(self.words[row] or f"{origin.word_list}, line {self.table.lines[row]}", reason)
+            LeftOut(
+                self.words[row] or f"{origin.word_list}, line {self.table.lines[row]}",
+                reason,
+                telling_gloss(self.words[row], self.glosses[row]) if self.glosses else "",
+            )
             for row, reason in sorted(reasons.items())
         ]
         notes = forms.notes(kept)

@@ -2,17 +2,20 @@
 
 from ._classes import Classes
 from ._described import Described, Meaning, categories
-from ._design import Design, FromDesign, as_strata, part_of_speech, related_by
-from ._groups import EXAMPLES, Groups, by_affix, by_patterns, examples, grouped
+from ._design import LITTLE_TO_SHUFFLE, Design, FromDesign, as_strata, part_of_speech, related_by
+from ._glosses import glossed, word_columns
+from ._groups import EXAMPLES, Groups, by_affix, by_patterns, examples, grouped, neighbours
 from ._language import Language
 from ._lexicon import (
     MOST_WORDS,
     Lexicon,
     check_lexicon,
     concepts_or_keys,
+    glosses_at,
     require_vectors,
     require_words,
     shuffled_rows,
+    telling_gloss,
 )
 from ._meanings import (
     MOST_DIMENSIONS,
@@ -28,6 +31,7 @@ from ._origin import FromLexicon, LeftOut, Origin
 
 __all__ = [
     "EXAMPLES",
+    "LITTLE_TO_SHUFFLE",
     "MOST_DIMENSIONS",
     "MOST_WORDS",
     "Classes",
@@ -52,13 +56,18 @@ __all__ = [
     "concepts_or_keys",
     "examples",
     "first_with_vector",
+    "glossed",
+    "glosses_at",
     "grouped",
     "has_direction",
     "mean_direction",
+    "neighbours",
     "part_of_speech",
     "related_by",
     "require_vectors",
     "require_words",
     "shuffled_rows",
+    "telling_gloss",
     "unit_vectors",
+    "word_columns",
 ]

@@ -27,6 +27,7 @@ from ._representatives import lot, representatives
 
 #: With fewer arrangements than this, a result says how small its p can be.
 FEW_ARRANGEMENTS = 200
+LITTLE_TO_SHUFFLE = "Holding"
 _HOLD_LESS = "Use more words, or hold less, as mantel does with within=None (--within none)."
 
 
@@ -106,6 +107,11 @@ class Design:
             check_varied(require_vectors(design.words))
         return design
 
+    def holding(self, within: Within) -> Design:
+        """The same words, with other columns held."""
+        other = Design.of(self.lexicon, within=within, described=self.described)
+        return replace(self, classes=other.classes, within=other.within, bands=other.bands)
+
     def without(self, rows: Indices, reason: str) -> Design:
         """The same, with these rows of `lexicon` left out too."""
         keep = self.passing.get(reason, np.ones(len(self.lexicon), bool)).copy()
@@ -156,7 +162,7 @@ class Design:
         if arrangements >= FEW_ARRANGEMENTS and 2 * movable.sum() >= len(self.rows):
             return self.words.origin
         note = (
-            f"Holding {held} leaves little to shuffle: {movable.sum():,} of the "
+            f"{LITTLE_TO_SHUFFLE} {held} leaves little to shuffle: {movable.sum():,} of the "
             f"{len(self.rows):,} words can trade meanings"
         )
         if arrangements < FEW_ARRANGEMENTS:

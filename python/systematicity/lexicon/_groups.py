@@ -13,6 +13,7 @@ from .._options import Side
 from .._types import Floats, Form, Indices
 from ..phonology import MOST_SEGMENTS, Notation, composed, spelled
 from ._design import Design
+from ._glosses import glossed
 from ._lexicon import Lexicon
 
 Groups = dict[str, Indices]
@@ -74,5 +75,15 @@ def by_patterns(lexicon: Lexicon, patterns: Iterable[str]) -> Groups:
 
 
 def examples(lexicon: Lexicon, rows: Indices, merits: Floats) -> str:
+    if len(rows) > EXAMPLES:
+        # Sorting only those that can be among the best is much quicker for a whole lexicon.
+        is_likely = merits >= np.partition(merits, -EXAMPLES)[-EXAMPLES]
+        rows, merits = rows[is_likely], merits[is_likely]
     best = rows[np.argsort(-merits, kind="stable")[:EXAMPLES]]
-    return ", ".join(lexicon.words[row] for row in best)
+    return ", ".join(glossed(lexicon, best))
+
+
+def neighbours(lexicon: Lexicon, members: Indices, nearness: Floats, among: Indices) -> str:
+    """The words outside a group that are nearest to its meaning, and so hint at it."""
+    others = np.setdiff1d(among, members, assume_unique=True)
+    return examples(lexicon, others, nearness[others])

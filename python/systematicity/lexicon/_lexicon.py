@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any, cast
@@ -18,7 +18,16 @@ from .._errors import InputError, sample
 from .._text import visible
 from .._types import Column, Form, GivenForm, Indices, Mask, Reals
 from ..phonology import as_forms, count_syllables, spelled
-from ..tables import CONCEPT, GLOSS, LANGUAGE_FACTS, MOST_ROWS, column_name, find_name, is_missing
+from ..tables import (
+    CONCEPT,
+    GLOSS,
+    LANGUAGE_FACTS,
+    MOST_ROWS,
+    SPELLING,
+    column_name,
+    find_name,
+    is_missing,
+)
 from . import _filters
 from ._conditions import rows_where
 from ._language import Language, language_of
@@ -122,8 +131,9 @@ class Lexicon:
 
     @property
     def glosses(self) -> Column | None:
-        """Each word's gloss, or else its concept, if the lexicon has either."""
-        return self._first_filled(GLOSS + CONCEPT)
+        """Each word's gloss, or else its concept or key, if the lexicon has any."""
+        glosses = self._first_filled(GLOSS + CONCEPT)
+        return self.keys if glosses is None and self.origin.key not in SPELLING else glosses
 
     @property
     def keys(self) -> Column | None:
@@ -378,7 +388,8 @@ class Lexicon:
     def _keep(self, keep: Mask, reason: str) -> None:
         if keep.all():
             return
-        origin = self.origin.without(compress(self.words, ~keep), reason)
+        dropped = np.flatnonzero(~keep).tolist()
+        origin = self.origin.without(compress(self.words, ~keep), reason, glosses_at(self, dropped))
         self.forms = tuple(compress(self.forms, keep))
         self.words = tuple(compress(self.words, keep))
         if self.vectors is not None:
@@ -448,6 +459,18 @@ def concepts_or_keys(lexicon: Lexicon) -> Column | None:
     may hold a few broad categories, so it counts only if it was looked up."""
     concepts = lexicon._first_filled(CONCEPT)
     return lexicon.keys if concepts is None else concepts
+
+
+def glosses_at(lexicon: Lexicon, rows: Sequence[int]) -> list[str]:
+    """Empty where a word has none, or only a number or itself."""
+    if (column := lexicon.glosses) is None:
+        return [""] * len(rows)
+    return [telling_gloss(lexicon.words[row], column[row]) for row in rows]
+
+
+def telling_gloss(word: str, gloss: object) -> str:
+    is_text = isinstance(gloss, str) and not is_missing(gloss) and any(map(str.isalpha, gloss))
+    return str(gloss) if is_text and str(gloss).casefold() != word.casefold() else ""
 
 
 def require_words(lexicon: Lexicon, least: int, purpose: str) -> None:

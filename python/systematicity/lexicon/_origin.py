@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import TYPE_CHECKING
 
-from .._result import Summary
+from .._result import INTERNAL, Summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 class LeftOut:
     word: str
     reason: str
+    gloss: str = field(default="", metadata=INTERNAL)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +48,10 @@ class Origin:
     left_out: tuple[LeftOut, ...] = ()
     notes: tuple[str, ...] = ()
 
-    def without(self, words: Iterable[str], reason: str) -> Origin:
-        return replace(self, left_out=(*self.left_out, *(LeftOut(word, reason) for word in words)))
+    def without(self, words: Iterable[str], reason: str, glosses: Iterable[str]) -> Origin:
+        return replace(
+            self, left_out=(*self.left_out, *map(LeftOut, words, repeat(reason), glosses))
+        )
 
     def noting(self, notes: Iterable[str]) -> Origin:
         return replace(self, notes=(*self.notes, *notes))
@@ -57,11 +61,12 @@ class Origin:
         counts = Counter(entry.reason for entry in self.left_out)
         return "; ".join(f"{count:,} {reason}" for reason, count in counts.most_common())
 
-    def left_out_table(self) -> pd.DataFrame:
+    def left_out_table(self, with_glosses: bool = False) -> pd.DataFrame:
         import pandas as pd
 
-        rows = [(entry.word, entry.reason) for entry in self.left_out]
-        return pd.DataFrame(rows, columns=["word", "reason"])
+        rows = [(entry.word, entry.reason, entry.gloss) for entry in self.left_out]
+        table = pd.DataFrame(rows, columns=["word", "reason", "gloss"])
+        return table if with_glosses and any(table["gloss"]) else table.drop(columns="gloss")
 
     def summary(self) -> Summary:
         rows = [("language", self.language)] if self.language else []

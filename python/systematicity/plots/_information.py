@@ -6,15 +6,25 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from .._types import Floats
-from ._style import ACCENT, MAIN, NEUTRAL, NotebookFigure, add_axes, canvas, label_ticks, legend
+from ._style import (
+    ACCENT,
+    MAIN,
+    NEUTRAL,
+    NotebookFigure,
+    add_axes,
+    canvas,
+    counts_above,
+    label_ticks,
+    legend,
+)
 
 
-def information_by_position(means: Floats, standard_errors: Floats) -> Figure:
+def information_by_position(means: Floats, standard_errors: Floats, counts: Floats) -> Figure:
     figure, axes = canvas("Position in the word", "Bits saved by meaning (95% interval)")
     positions = np.arange(1, len(means) + 1)
     axes.axhline(0, color=NEUTRAL, linewidth=1)
     axes.errorbar(positions, means, 1.96 * standard_errors, color=MAIN, marker="o", capsize=3)
-    axes.locator_params(axis="x", integer=True)
+    counts_above(axes, positions, counts, "Words")
     return figure
 
 

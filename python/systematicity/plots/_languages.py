@@ -1,15 +1,13 @@
 """Figures of concepts and sounds across languages."""
 
-import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .._types import Floats, Mask
-from ._style import ACCENT, MAIN, NEUTRAL, NotebookFigure, label_ticks, legend, title
+from ._style import ACCENT, MAIN, NEUTRAL, NotebookFigure, label_ticks, legend, two_across
 
 #: Maps are cut in the Atlantic, so that the Pacific's languages stay together.
 WESTERN_EDGE = -30
@@ -39,8 +37,8 @@ def heat_map(
 def ratio_panels(panels: Mapping[str, Mapping[str, Sequence[Any]]]) -> Figure:
     """Each panel's rows have a ratio and its interval's ends. The first row is the whole."""
     most = max(map(len, panels.values()))
-    figure = _two_across(len(panels), 0.65 + 0.17 * most)
-    for axes, rows in zip(_panels(figure, list(panels)), panels.values(), strict=True):
+    figure, frames = two_across(list(panels), 0.65 + 0.17 * most)
+    for axes, rows in zip(frames, panels.values(), strict=True):
         estimates = np.array(list(rows.values()), float).clip(1 / WIDEST_RATIO, WIDEST_RATIO)
         colors = [ACCENT, *[MAIN] * (len(rows) - 1)]
         axes.axvline(1, color=NEUTRAL, linewidth=1)
@@ -57,8 +55,8 @@ def ratio_panels(panels: Mapping[str, Mapping[str, Sequence[Any]]]) -> Figure:
 
 def world_maps(panels: Mapping[str, tuple[Floats, Mask]], marked_as: str) -> Figure:
     """Each panel has its languages' longitudes and latitudes, and which of them are marked."""
-    figure = _two_across(len(panels), 1.75 if len(panels) > 1 else 3.3)
-    for axes, (places, marked) in zip(_panels(figure, list(panels)), panels.values(), strict=True):
+    figure, frames = two_across(list(panels), 1.75 if len(panels) > 1 else 3.3)
+    for axes, (places, marked) in zip(frames, panels.values(), strict=True):
         east, north = (places[:, 0] - WESTERN_EDGE) % 360, places[:, 1]
         # In no order, so that neither colour hides the other.
         order = np.random.default_rng(0).permutation(len(places))
@@ -69,19 +67,6 @@ def world_maps(panels: Mapping[str, tuple[Floats, Mask]], marked_as: str) -> Fig
         axes.set_aspect("equal", adjustable="datalim")
         axes.spines[:].set_color("#d5dbe1")
     for color, label in [(ACCENT, marked_as), (NEUTRAL, "Others")]:
-        figure.axes[0].scatter([], [], 20, color, label=label)
+        frames[0].scatter([], [], 20, color, label=label)
     legend(figure)
     return figure
-
-
-def _two_across(count: int, height: float) -> Figure:
-    return NotebookFigure(
-        figsize=(7.2, 0.4 + height * math.ceil(count / 2)), dpi=160, layout="constrained"
-    )
-
-
-def _panels(figure: Figure, titles: Sequence[str]) -> Iterator[Axes]:
-    for place, text in enumerate(titles, 1):
-        axes = figure.add_subplot(math.ceil(len(titles) / 2), min(len(titles), 2), place)
-        title(axes, text)
-        yield axes

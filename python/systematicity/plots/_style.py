@@ -1,12 +1,15 @@
 """The look that all figures share."""
 
 import io
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from .._text import visible
 
@@ -45,6 +48,19 @@ def label_ticks(axis: Axis, labels: Iterable[str], **style: Any) -> None:
     axis.set_ticks(range(len(shown)), shown, parse_math=False, **style)
 
 
+def counts_above(axes: Axes, places: ArrayLike, counts: ArrayLike, label: str) -> None:
+    """Says along the top how much each point of a curve rests on."""
+    shown = np.column_stack([places, counts])
+    shown = shown[:: len(shown) // 24 + 1]
+    axes.set_xticks(shown[:, 0])
+    top = axes.secondary_xaxis("top")
+    labels = [f"{count:,.0f}" for count in shown[:, 1]]
+    top.set_ticks(shown[:, 0], labels, fontsize=8, rotation=45 if len(shown) > 8 else 0)
+    top.set_xlabel(label, fontsize=9)
+    top.spines["top"].set_visible(False)
+    top.tick_params(length=0)
+
+
 def title(axes: Axes, text: str) -> None:
     axes.set_title(visible(text), fontsize=10, loc="left", parse_math=False)
 
@@ -52,3 +68,12 @@ def title(axes: Axes, text: str) -> None:
 def legend(figure: Figure) -> None:
     for text in figure.legend(loc="outside upper center", ncols=3, frameon=False).get_texts():
         text.set_parse_math(False)
+
+
+def two_across(titles: Sequence[str], height: float) -> tuple[Figure, list[Axes]]:
+    """A panel of this height for each title."""
+    rows = math.ceil(len(titles) / 2)
+    figure = NotebookFigure(figsize=(7.2, 0.4 + height * rows), dpi=160, layout="constrained")
+    for place, text in enumerate(titles, 1):
+        title(figure.add_subplot(rows, min(len(titles), 2), place), text)
+    return figure, figure.axes

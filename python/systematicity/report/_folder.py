@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from .._errors import InputError
 from .._files import check_writable, file_checksum, write_atomically
 
 MANIFEST = ".systematicity.json"
+#: A manifest from elsewhere must not name any other file for removal.
+_TABLE_OR_FIGURE = re.compile(r"tables/\w+\.csv|figures/\w+\.svg")
 
 
 class Folder:
@@ -29,10 +32,11 @@ class Folder:
                     "since. Move it, or choose another folder."
                 )
 
-    def write(self, files: Mapping[str, bytes], possible: Iterable[str]) -> None:
-        """Writes `files`, and removes an earlier run's other files among the `possible` names."""
+    def write(self, files: Mapping[str, bytes]) -> None:
+        """Writes `files`, and removes an earlier run's other tables and figures."""
         self.check(files)
-        stale = [name for name in possible if name not in files and self._is_ours(name)]
+        earlier = filter(_TABLE_OR_FIGURE.fullmatch, self.written.keys() - files.keys())
+        stale = list(filter(self._is_ours, earlier))
         new = {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
         # Recorded first, so that a run killed halfway still knows both old and new files as ours.
         self._record(

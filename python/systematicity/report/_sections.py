@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..analyses import (
     AssociationsResult,
-    InformationResult,
     LocalMantelResult,
     PhonesthemeResult,
     SharedSoundsResult,
@@ -27,14 +26,14 @@ Part = TypeVar("Part")
 
 @dataclass(frozen=True)
 class Section(Generic[Whole, Part]):
-    """`templates/sections/NAME.html` may define the macros `finding`, `body` and `methods`."""
+    """`templates/sections/NAME.html` may define `opening`, `finding`, `body` and `methods`."""
 
     name: str
     #: What the section shows, which the macros, tables and figures get. None leaves it out.
     part: Callable[[Whole], Part | None]
-    #: By the name of the file in `tables/` or `figures/`.
-    tables: Mapping[str, Callable[[Part], pd.DataFrame]] = field(default_factory=dict)
-    figures: Mapping[str, Callable[[Part], Figure]] = field(default_factory=dict)
+    #: By the name of the file in `tables/` or `figures/`. None leaves the file out.
+    tables: Mapping[str, Callable[[Part], pd.DataFrame | None]] = field(default_factory=dict)
+    figures: Mapping[str, Callable[[Part], Figure | None]] = field(default_factory=dict)
 
     @property
     def file_names(self) -> list[str]:
@@ -49,70 +48,108 @@ def figure_file(name: str) -> str:
     return f"figures/{name}.svg"
 
 
+def _table(part: Any) -> pd.DataFrame | None:
+    return None if part is None else part.table
+
+
+def _controlled_positions(study: Study) -> Figure | None:
+    fit = study.information_given_pos or study.information
+    return fit.plot() if fit and fit.helped_folds and fit.n >= 100 else None
+
+
+def _rating_sounds(study: Study) -> pd.DataFrame:
+    import pandas as pd
+
+    tables = {name: part.table for name, part in study.ratings.items()}
+    return pd.concat(tables, names=["rating"]).reset_index(0)
+
+
 STUDY: list[Section[Study, Any]] = [
     Section[Study, Study](
-        "mantel",
-        lambda study: study,
-        tables={"distances": lambda study: study.profile.table},
-        figures={
-            "null_distribution": lambda study: study.mantel.plot(),
-            "meaning_distances": lambda study: study.profile.plot_histogram(),
-            "meaning_by_edit_distance": lambda study: study.profile.plot(),
-        },
+        "effect",
+        lambda study: study if study.mantel or study.shared_sounds else None,
+        figures={"effect": Study.plot},
     ),
     Section[Study, Study](
-        "controls",
-        lambda study: study,
-        tables={"controls": lambda study: study.table},
-        figures={"controls": Study.plot},
+        "mantel",
+        lambda study: study if study.mantel else None,
+        tables={
+            "effect": lambda study: study.effect,
+            "controls": lambda study: study.table,
+            "distances": lambda study: _table(study.profile),
+        },
+        figures={
+            "null_distribution": lambda study: (
+                study.mantel.plot() if study.mantel and study.mantel.permutations > 50 else None
+            ),
+            "meaning_by_edit_distance": lambda study: (
+                study.profile.plot() if study.profile and len(study.profile.drawn) > 1 else None
+            ),
+        },
     ),
     Section[Study, SharedSoundsResult](
         "shared_sounds",
         lambda study: study.shared_sounds,
         tables={"sequences": lambda part: part.table},
-        figures={"sequences": SharedSoundsResult.plot},
     ),
-    Section[Study, InformationResult](
+    Section[Study, Study](
+        "cohesion",
+        lambda study: study if study.cohesion else None,
+        tables={"cohesion": lambda study: _table(study.cohesion)},
+        figures={"meaning_map": Study.plot_groups},
+    ),
+    Section[Study, Study](
+        "ratings",
+        lambda study: study if study.ratings else None,
+        tables={"ratings": lambda study: study.rating_table, "rating_sounds": _rating_sounds},
+        figures={"ratings": Study.plot_ratings},
+    ),
+    Section[Study, Study](
         "information",
-        lambda study: study.information,
-        tables={"information": lambda part: part.table, "positions": lambda part: part.positions},
-        figures={"positions": InformationResult.plot},
-    ),
-    Section[Study, InformationResult](
-        "information_given_pos",
-        lambda study: study.information_given_pos,
-        tables={"information_given_pos": lambda part: part.table},
+        lambda study: study if study.information else None,
+        tables={
+            "information": lambda study: _table(study.information),
+            "positions": lambda study: study.information.positions if study.information else None,
+            "information_given_pos": lambda study: _table(study.information_given_pos),
+        },
+        figures={"positions": _controlled_positions},
     ),
     Section[Study, PhonesthemeResult](
         "phonesthemes",
         lambda study: study.phonesthemes,
         tables={"phonesthemes": lambda part: part.table},
-        figures={"phonesthemes": PhonesthemeResult.plot},
+        figures={"phonesthemes": lambda part: part.plot() if part.tested else None},
     ),
     Section[Study, LocalMantelResult](
         "pockets",
         lambda study: study.local,
         tables={"groups": lambda part: part.table},
-        figures={"groups": LocalMantelResult.plot},
+        figures={"groups": lambda part: part.plot() if part.tested >= 30 else None},
     ),
     Section[Study, WordScoresResult](
-        "words",
-        lambda study: study.words,
-        tables={"words": lambda part: part.table},
-        figures={"words": WordScoresResult.plot},
+        "words", lambda study: study.words, tables={"words": lambda part: part.table}
     ),
     Section[Study, Study](
-        "left_out", lambda study: study, tables={"left_out": lambda study: study.left_out}
+        "left_out",
+        lambda study: study,
+        tables={"left_out": lambda study: study.origin.left_out_table(with_glosses=True)},
     ),
 ]
 SURVEY: list[Section[SurveyResult, Any]] = [
     Section[SurveyResult, SurveyResult](
-        "survey_information", lambda survey: survey if survey.overall else None
-    ),
-    Section[SurveyResult, SurveyResult](
         "survey_tests",
         lambda survey: survey,
-        figures={"languages": SurveyResult.plot, "families": SurveyResult.plot_families},
+        figures={
+            "languages": SurveyResult.plot,
+            "families": lambda survey: (
+                None
+                if survey.names_languages or not any(survey.table["family"])
+                else survey.plot_families()
+            ),
+        },
+    ),
+    Section[SurveyResult, SurveyResult](
+        "survey_information", lambda survey: survey if survey.overall else None
     ),
     Section[SurveyResult, SurveyResult](
         "survey_languages", lambda survey: survey, tables={"languages": lambda survey: survey.table}
@@ -120,7 +157,7 @@ SURVEY: list[Section[SurveyResult, Any]] = [
     Section[SurveyResult, SurveyResult](
         "left_out_by_reason",
         lambda survey: survey,
-        tables={"left_out": lambda survey: survey.left_out},
+        tables={"left_out": lambda survey: survey.left_out_table(with_glosses=True)},
     ),
 ]
 ASSOCIATIONS: list[Section[AssociationsResult, AssociationsResult]] = [

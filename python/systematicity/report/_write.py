@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import json
+import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -76,12 +77,14 @@ def write_report(
             continue
         parts[section.name] = part
         for name, table_of in section.tables.items():
-            files[table_file(name)] = table_bytes(table_of(part))
+            if (table := table_of(part)) is not None:
+                files[table_file(name)] = table_bytes(table)
         for name, draw in section.figures.items():
-            files[figure_file(name)] = figures[name] = _svg(partial(draw, part))
+            if image := _svg(partial(draw, part)):
+                files[figure_file(name)] = figures[name] = image
     files["results.json"] = _record(kind, result, inputs, settings or {})
     files["report.html"] = page(kind, result, parts, figures).encode()
-    Folder(Path(out)).write(files, FILE_NAMES)
+    Folder(Path(out)).write(files)
     return Path(out, "report.html")
 
 
@@ -97,17 +100,23 @@ def _record(
         "package_version": __version__,
         "kind": kind,
         "seed": result.seed,
-        "settings": {
-            name: plain(value.name if isinstance(value, Path) else value)
-            for name, value in settings.items()
-        },
+        "settings": plain(_without_folders(settings)),
         "checksums": {"files": files, "lexicons": lexicons},
         "results": result.to_dict(),
     }
     return json.dumps(record, ensure_ascii=False, allow_nan=False).encode()
 
 
-def _svg(draw: Callable[[], Figure]) -> bytes:
+def _without_folders(setting: Any) -> Any:
+    """Where a file lay is of no use to another reader, and may name its owner."""
+    if isinstance(setting, Mapping):
+        return {name: _without_folders(value) for name, value in setting.items()}
+    is_file = isinstance(setting, Path) or (isinstance(setting, str) and os.path.isfile(setting))  # noqa: PTH113
+    return Path(setting).name if is_file else setting
+
+
+def _svg(draw: Callable[[], Figure | None]) -> bytes:
+    """Empty if there is nothing to draw."""
     import matplotlib
 
     image = io.BytesIO()
@@ -117,5 +126,6 @@ def _svg(draw: Callable[[], Figure]) -> bytes:
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        draw().savefig(image, format="svg", metadata={"Date": None})
+        if figure := draw():
+            figure.savefig(image, format="svg", metadata={"Date": None})
     return image.getvalue()

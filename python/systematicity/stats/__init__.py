@@ -16,6 +16,7 @@ from ._engine import (
     group_excesses as group_excesses,
     jackknife_of as jackknife_of,
     permute as permute,
+    permute_each as permute_each,
 )
 from ._labels import plain_label as plain_label
 from ._mantel import MantelResult, correlation_test as correlation_test, mantel

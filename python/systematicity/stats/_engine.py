@@ -20,6 +20,10 @@ from ._sources import Shuffling, Source, Strata, Subsets
 FLOAT32_ROUNDING = 4e-7
 #: The `scale` under which `pvalue` ties scores of about 1 that were summed in float32.
 FLOAT32_SCALE = 10 * FLOAT32_ROUNDING / TIE_TOLERANCE
+#: What the extension gives for one test.
+Scores = tuple[
+    Floats, Floats, Floats, bool, bool, tuple[Floats, tuple[float, float], Floats] | None
+]
 
 
 class ConstantDistancesError(InputError):
@@ -80,15 +84,35 @@ def permute(
 
     With `coarse`, Pearson's method may round distances to 16 bits, as Spearman's does.
     """
-    if shuffling.strata_count == moving.items:
+    options = (jackknife, among_fixed, coarse)
+    return permute_each(moving, fixed, method, [shuffling], resources, *options)[0]
+
+
+def permute_each(
+    moving: Source,
+    fixed: Sequence[Source],
+    method: Method,
+    shufflings: Sequence[Shuffling],
+    resources: Resources,
+    jackknife: bool = False,
+    among_fixed: bool = True,
+    coarse: bool = False,
+) -> list[Permuted]:
+    """The same within each of several sets of strata, with the distances ranked only once."""
+    if any(shuffling.strata_count == moving.items for shuffling in shufflings):
         raise InputError(
             "Every stratum has one member, so nothing can be shuffled. Use fewer strata."
         )
     sources = [moving, *fixed]
     with _naming_constant(sources):
-        scores, fixed_scores, moments, exact, is_rounded, sums = _core.permute(
-            sources, _uses_ranks(method), shuffling, jackknife, among_fixed, coarse, resources
+        scores = _core.permute(
+            sources, _uses_ranks(method), shufflings, jackknife, among_fixed, coarse, resources
         )
+    return [_permuted(sources, *test) for test in zip(scores, shufflings, strict=True)]
+
+
+def _permuted(sources: Sequence[Source], found: Scores, shuffling: Shuffling) -> Permuted:
+    (moving, *fixed), (scores, fixed_scores, moments, exact, is_rounded, sums) = sources, found
     pairs, sample = math.comb(moving.items, 2), None
     if sums is not None and len(sums[2]):
         sample = PairSample.of(sums[2])

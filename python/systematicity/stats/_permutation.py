@@ -65,15 +65,16 @@ def qvalues(pvalues: ArrayLike) -> Floats:
         [0.02, 0.04]
 
     Source:
-        Benjamini and Hochberg (1995), "Controlling the false discovery rate", through SciPy.
+        Benjamini and Hochberg (1995), "Controlling the false discovery rate".
     """
-    from scipy.stats import false_discovery_control
-
     adjusted = np.array(pvalues, np.float64)
     tested = ~np.isnan(adjusted)
     if np.any(outside := (adjusted < 0) | (adjusted > 1)):
         raise InputError(f"A p-value is from 0 to 1, not {adjusted[outside][0]}.")
-    adjusted[tested] = false_discovery_control(adjusted[tested])
+    # SciPy has this, but importing scipy.stats takes several times as long as most analyses.
+    falling = np.flatnonzero(tested)[np.argsort(-adjusted[tested])]
+    ranks = np.arange(len(falling), 0, -1)
+    adjusted[falling] = np.minimum.accumulate(adjusted[falling] * (len(falling) / ranks))
     return adjusted
 
 

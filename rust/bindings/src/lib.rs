@@ -132,35 +132,38 @@ fn permute<'py>(
     py: Python<'py>,
     sources: Vec<Source>,
     ranks: bool,
-    shuffling: Shuffling,
+    shufflings: Vec<Shuffling>,
     item_sums: bool,
     among_fixed: bool,
     coarse: bool,
     resources: Resources,
-) -> PyResult<Permuted<'py>> {
-    let Shuffling { permutations, strata, max_pairs, seed } = shuffling;
-    let strata = labels(&strata)?;
-    let settings = mantel::Settings {
-        ranks,
-        permutations,
-        strata,
-        max_pairs,
-        seed,
-        item_sums,
-        among_fixed,
-        coarse,
-    };
-    let scores = with_pairs(&sources, |pairs| {
-        resources.run(py, |run| mantel::permute(pairs, &settings, run))
-    })?;
-    Ok((
-        scores.correlations.into_pyarray(py),
-        scores.fixed_correlations.into_pyarray(py),
-        scores.moments.concat().into_pyarray(py),
-        scores.exhaustive,
-        scores.rounded,
-        scores.item_sums.map(|sums| item_sums_to_python(py, sums)),
-    ))
+) -> PyResult<Vec<Permuted<'py>>> {
+    let mut tests = Vec::new();
+    for &Shuffling { permutations, ref strata, max_pairs, seed } in &shufflings {
+        let strata = labels(strata)?;
+        tests.push(mantel::Settings {
+            ranks,
+            permutations,
+            strata,
+            max_pairs,
+            seed,
+            item_sums,
+            among_fixed,
+            coarse,
+        });
+    }
+    let scores =
+        with_pairs(&sources, |pairs| resources.run(py, |run| mantel::permute(pairs, &tests, run)))?;
+    Ok(Vec::from_iter(scores.into_iter().map(|scores| {
+        (
+            scores.correlations.into_pyarray(py),
+            scores.fixed_correlations.into_pyarray(py),
+            scores.moments.concat().into_pyarray(py),
+            scores.exhaustive,
+            scores.rounded,
+            scores.item_sums.map(|sums| item_sums_to_python(py, sums)),
+        )
+    })))
 }
 
 #[pyfunction]

@@ -64,8 +64,23 @@ impl ItemSums {
     }
 }
 
-/// Permutes the first source against the others.
-pub fn permute(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result<Scores> {
+/// Permutes the first source against the others, once for each of the `tests`. These may differ
+/// only in their strata, since the first one's codes serve the rest.
+pub fn permute(sources: &[&dyn Pairs], tests: &[Settings], run: &Run) -> Result<Vec<Scores>> {
+    let mut coded = None;
+    let test = |(index, settings)| {
+        run.part(index, tests.len());
+        permute_once(sources, &mut coded, settings, run)
+    };
+    tests.iter().enumerate().map(test).collect()
+}
+
+fn permute_once<'a>(
+    sources: &[&'a dyn Pairs],
+    coded: &mut Option<Vec<Coded<'a>>>,
+    settings: &Settings,
+    run: &Run,
+) -> Result<Scores> {
     let items = common_size(sources)?;
     strata::check(items, settings.strata)?;
     let Settings { ranks, strata, permutations, max_pairs, seed, .. } = *settings;
@@ -83,8 +98,11 @@ pub fn permute(sources: &[&dyn Pairs], settings: &Settings, run: &Run) -> Result
         let scores = complete(&scaled, correlations, sums.transpose()?, settings, run)?;
         return Ok(Scores { exhaustive: shuffles.exhaustive, ..scores });
     }
-    match code_all(sources, ranks, settings.coarse, &frame, share, run)? {
-        Some(coded) => rotate(&coded, &scheme, &frame, settings, run),
+    if coded.is_none() || frame.is_sample {
+        *coded = code_all(sources, ranks, settings.coarse, &frame, share, run)?;
+    }
+    match coded {
+        Some(coded) => rotate(coded, &scheme, &frame, settings, run),
         None => {
             rotate(&fit_all(sources, ranks, &frame, share, run)?, &scheme, &frame, settings, run)
         }

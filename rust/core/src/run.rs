@@ -27,6 +27,8 @@ pub struct Run<'a> {
     /// Whether this is already on a worker, and so keeps its work there.
     serial: bool,
     stage: Mutex<Range<f64>>,
+    /// Which of how many equal parts of the work the stages are in.
+    part: [AtomicUsize; 2],
     reported: Mutex<Instant>,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Run<'a> {
             cancelled: Arc::default(),
             serial: false,
             stage: Mutex::new(0.0..1.0),
+            part: [0, 1].map(AtomicUsize::new),
             reported: Mutex::new(Instant::now()),
         }
     }
@@ -63,6 +66,12 @@ impl<'a> Run<'a> {
         if let Ok(mut stage) = self.stage.lock() {
             *stage = span;
         }
+    }
+
+    pub(crate) fn part(&self, index: usize, count: usize) {
+        self.part[0].store(index, Relaxed);
+        self.part[1].store(count, Relaxed);
+        self.stage(0.0..1.0);
     }
 
     /// Lets a long task end early. Its result is then thrown away.
@@ -181,7 +190,8 @@ impl<'a> Run<'a> {
         };
         if reported.elapsed() >= REPORT_INTERVAL && !self.is_cancelled() {
             *reported = Instant::now();
-            if !(self.observer)(stage.start + share * (stage.end - stage.start)) {
+            let [index, count] = self.part.each_ref().map(|number| number.load(Relaxed) as f64);
+            if !(self.observer)((index + stage.start + share * (stage.end - stage.start)) / count) {
                 self.cancelled.store(true, Relaxed);
             }
         }

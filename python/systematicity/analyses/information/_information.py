@@ -14,7 +14,7 @@ from ..._options import Protocol
 from ..._resources import Resources, choose_seed, use_resources
 from ..._result import INTERNAL, Result, Summary, number
 from ..._types import Floats, Progress
-from ...lexicon import FromLexicon, Lexicon, require_vectors
+from ...lexicon import FromLexicon, Lexicon, require_vectors, word_columns
 from ...neural import FOLDS, Recipe, on_device
 from ...phonology import spelled
 from ...stats import bootstrap_interval, check_test, doubled_upper_tail, pvalue
@@ -99,7 +99,7 @@ class InformationResult(Result, FromLexicon):
         without, within = self.models.step_bits()
         table = pd.DataFrame(
             {
-                "word": np.array(lexicon.words, object)[rows],
+                **word_columns(lexicon, rows.tolist()),
                 "position": np.arange(len(rows)) - corpus.starts[rows] + 1,
                 "segment": [segment for form in lexicon.forms for segment in (*form, "#")],
                 "bits": without,
@@ -150,7 +150,7 @@ class InformationResult(Result, FromLexicon):
 
         positions = self.positions.groupby("position")["information"].agg(["mean", "sem", "size"])
         common = positions[positions["size"] >= 30]
-        return plots.information_by_position(common["mean"].to_numpy(), common["sem"].to_numpy())
+        return plots.information_by_position(*common.to_numpy().T)
 
 
 def information(
@@ -242,7 +242,7 @@ def summarize(models: LanguageModels, permutations: int, threads: int | None) ->
         excess = estimate - float(nulls.mean())
         null_pvalue = pvalue(np.r_[estimate, nulls], "greater", scale=1.0) if estimate > 0 else 1.0
     independent = experiment.design.one_of_each(experiment.groups)
-    origin = lexicon.origin.without(compress(lexicon.words, ~scored), "reserved for tuning")
+    origin = lexicon.select(scored, "reserved for tuning").origin
     return InformationResult(
         entropy=float(without.mean()),
         conditional_entropy=float(within.mean()),
@@ -268,7 +268,7 @@ def summarize(models: LanguageModels, permutations: int, threads: int | None) ->
         seed=experiment.seed,
         table=pd.DataFrame(
             {
-                "word": list(compress(lexicon.words, scored)),
+                **word_columns(lexicon, np.flatnonzero(scored)),
                 "form": list(map(spelled, compress(lexicon.forms, scored))),
                 "length": lexicon.lengths[scored],
                 "fold": experiment.folds[scored],

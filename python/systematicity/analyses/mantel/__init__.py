@@ -1,7 +1,7 @@
 """Do words that sound alike mean alike?"""
 
 from ._comparison import Comparison, FromComparison, design_under, learning_share
-from ._mantel import LexiconMantelResult, mantel
+from ._mantel import LexiconMantelResult, mantel, mantel_tests
 
 __all__ = [
     "Comparison",
@@ -10,4 +10,5 @@ __all__ = [
     "design_under",
     "learning_share",
     "mantel",
+    "mantel_tests",
 ]

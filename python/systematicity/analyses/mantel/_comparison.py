@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -16,6 +16,7 @@ from ..._resources import Resources
 from ..._result import Summary
 from ..._types import Floats, Indices, Reals
 from ...lexicon import (
+    LITTLE_TO_SHUFFLE,
     Described,
     Design,
     FromDesign,
@@ -111,6 +112,14 @@ class Comparison:
             mean=mean_direction(require_vectors(words)) if center else None,
             clip=bool(clip),
         )
+
+    def holding(self, within: Within) -> Comparison:
+        """The same words and distances, within other strata."""
+        design = self.design.holding(within)
+        notes = [note for note in self.origin.notes if not note.startswith(LITTLE_TO_SHUFFLE)]
+        origin = design.check_shuffles()
+        origin = origin.noting(note for note in notes if note not in origin.notes)
+        return replace(self, design=design, origin=origin)
 
     @property
     def vectors(self) -> Reals:

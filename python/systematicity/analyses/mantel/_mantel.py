@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..._errors import check_count
@@ -14,10 +15,11 @@ from ...phonology import EditCosts
 from ...stats import (
     LEAST_SAMPLED_PAIRS,
     MantelResult,
+    Permuted,
     Shuffling,
     check_test,
     correlation_test,
-    permute,
+    permute_each,
 )
 from ._comparison import Comparison, FromComparison, design_under, learning_share
 
@@ -146,15 +148,43 @@ def mantel(
     center = center and (protocol != "paper" or meaning is not None)
     with use_resources("Mantel test", threads, progress) as resources:
         comparison = Comparison.plan(design, distance, clip, center, seed, resources.part(0, share))
-        forms, meanings = comparison.sources()
-        shuffling = Shuffling(permutations, seed, comparison.design.strata, max_pairs)
-        if max_pairs is None:
-            _warn_if_long(comparison, shuffling, resources)
-        with comparison.explaining_clip():
-            # The forms move, since they are cheaper to lay out afresh.
-            permuted = permute(
-                forms, [meanings], method, shuffling, resources.part(share, 1), jackknife=True
-            )
+        shuffling, testing = (
+            Shuffling(permutations, seed, None, max_pairs),
+            resources.part(share, 1),
+        )
+        return mantel_tests([comparison], shuffling, testing, method, alternative, protocol)[0]
+
+
+def mantel_tests(
+    comparisons: Sequence[Comparison],
+    shuffling: Shuffling,
+    resources: Resources,
+    method: Method = "spearman",
+    alternative: Alternative = "greater",
+    protocol: MantelProtocol = "default",
+) -> list[LexiconMantelResult]:
+    """A test of each comparison within its own strata. All are of the same words and distances."""
+    first = comparisons[0]
+    forms, meanings = first.sources()
+    shufflings = [replace(shuffling, strata=one.design.strata) for one in comparisons]
+    if shuffling.max_pairs is None:
+        _warn_if_long(first, shufflings[0], resources)
+    with first.explaining_clip():
+        # The forms move, since they are cheaper to lay out afresh.
+        tests = permute_each(forms, [meanings], method, shufflings, resources, jackknife=True)
+    return [
+        _result(comparison, permuted, method, alternative, protocol)
+        for comparison, permuted in zip(comparisons, tests, strict=True)
+    ]
+
+
+def _result(
+    comparison: Comparison,
+    permuted: Permuted,
+    method: Method,
+    alternative: Alternative,
+    protocol: MantelProtocol,
+) -> LexiconMantelResult:
     result, jackknife = correlation_test(permuted, method, alternative), permuted.jackknife
     assert jackknife is not None
     interval = jackknife.interval(ranks=method == "spearman")
@@ -186,5 +216,5 @@ def _warn_if_long(comparison: Comparison, shuffling: Shuffling, resources: Resou
         warnings.warn(
             f"Scoring all {pairs:,} pairs will take roughly {seconds / 60:,.0f} minutes. "
             "max_pairs=1_000_000_000 (--max-pairs) scores a random sample, with an exact p-value.",
-            stacklevel=3,
+            stacklevel=4,
         )

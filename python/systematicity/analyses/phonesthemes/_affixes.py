@@ -12,7 +12,7 @@ import numpy as np
 from ..._options import Side
 from ..._resources import Resources
 from ..._types import Floats, Indices
-from ...lexicon import Lexicon, by_affix, examples
+from ...lexicon import Lexicon, by_affix, examples, neighbours
 from ...stats import Shuffling, pvalue, random_sums, subset_means
 from ..information import LanguageModels
 
@@ -104,6 +104,7 @@ class AffixTests:
                 "side": affix.side,
                 "count": len(affix.rows),
                 "score": paper.statistic[place],
+                **_interval(gains[members[place]]),
                 "examples": examples(lexicon, affix.rows, gains[members[place]]),
                 "neighbours": self._neighbours(lexicon, affix, gains[members[place]]),
                 "paper_pvalue": paper.pvalue[place],
@@ -114,8 +115,15 @@ class AffixTests:
     def _neighbours(self, lexicon: Lexicon, affix: Affix, gains: Floats) -> str:
         """The words without the affix that lie nearest those of its words which gain most."""
         meaning = self.vectors[affix.rows[gains >= np.median(gains)]].sum(axis=0)
-        others = np.setdiff1d(self.counted, affix.rows, assume_unique=True)
-        return examples(lexicon, others, (self.vectors @ meaning)[others])
+        return neighbours(lexicon, affix.rows, self.vectors @ meaning, self.counted)
+
+
+def _interval(gains: Floats) -> dict[str, float]:
+    """Student's 95% interval for the mean of an affix's words."""
+    from scipy.special import stdtrit
+
+    margin = stdtrit(len(gains) - 1, 0.975) * gains.std(ddof=1) / math.sqrt(len(gains))
+    return {"low": float(gains.mean() - margin), "high": float(gains.mean() + margin)}
 
 
 def swap_test(

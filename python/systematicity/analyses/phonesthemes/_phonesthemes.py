@@ -51,6 +51,8 @@ AFFIX_COLUMNS = {
     "neighbours": str,
     "paper_pvalue": float,
     "swap_pvalue": float,
+    "low": float,
+    "high": float,
 }
 
 
@@ -60,7 +62,8 @@ class PhonesthemeResult(Result, FromDesign):
 
     Attributes:
         table: Each affix's side, count, score in bits, pvalue, qvalue, significant, examples
-            and neighbours. Its pvalue is the larger of paper_pvalue and swap_pvalue.
+            and neighbours. Its pvalue is the larger of paper_pvalue and swap_pvalue. The
+            score's 95% interval is from low to high.
         tested: The number of affixes that were tested.
         n: The number of words that counted.
         lengths: The affixes' lengths in segments.
@@ -115,9 +118,10 @@ class PhonesthemeResult(Result, FromDesign):
 
         top = self.table.head(15).sort_values("score", ascending=False)
         labels = top["affix"] + np.where(top["significant"], " *", "")
-        return plots.bars(
-            dict(zip(labels, top["score"], strict=True)),
-            f"Bits per phone saved by meaning (* q ≤ {self.alpha:g})",
+        return plots.intervals(
+            (labels + top["count"].map(" ({:,})".format).astype(str)).tolist(),
+            top[["score", "low", "high"]].to_numpy(),
+            f"Bits per phone saved by meaning (95% interval; * q ≤ {self.alpha:g})",
         )
 
 

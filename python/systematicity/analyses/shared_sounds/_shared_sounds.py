@@ -96,7 +96,10 @@ class SharedSoundsResult(PermutationResult, FromDesign):
         from ... import plots
 
         top = self.preview()
-        contributions = dict(zip(top["sequence"], top["contribution"], strict=True))
+        contributions = {
+            f"{row['sequence']} ({row['count']:,})": row["contribution"]
+            for row in top.to_dict("records")
+        }
         return plots.bars(contributions, "Contribution to the correlation")
 
 

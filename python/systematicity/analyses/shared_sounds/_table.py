@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import csc_array, csr_array
 
 from ..._types import Floats
-from ...lexicon import EXAMPLES
+from ...lexicon import EXAMPLES, glossed
 from ...stats import FIRST_SYMBOL
 from ._sounds import Sounds
 
@@ -27,7 +27,7 @@ def sequence_table(sounds: Sounds, with_stems: bool, norm: float) -> pd.DataFram
     excess = cosines / np.maximum(pairs, 1) - _chance_cosines(holders, sounds)
 
     owners = np.repeat(np.arange(len(counts)), np.diff(holders.indptr))
-    names = np.array(sounds.design.words.words, object)
+    names = np.array(glossed(sounds.design.words, range(len(sounds.vectors))), object)
     typical = names[holders.indices[np.lexsort((-typicality.round(5), owners))]].tolist()
     bounds = pairwise(holders.indptr.tolist())
     table = pd.DataFrame(

@@ -18,6 +18,7 @@ from ._measure import Settings
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+MOST_NAMED_LANGUAGES = 20
 CONDITIONS = {"": "no control", "_given_pos": "given part of speech"}
 
 
@@ -82,12 +83,26 @@ class SurveyResult(Result):
 
     @property
     def left_out(self) -> pd.DataFrame:
-        tables = {name: origin.left_out_table() for name, origin in self.origins.items()}
+        return self.left_out_table()
+
+    def left_out_table(self, with_glosses: bool = False) -> pd.DataFrame:
+        tables = {
+            name: origin.left_out_table(with_glosses) for name, origin in self.origins.items()
+        }
         return pd.concat(tables, names=["language"]).reset_index(0).reset_index(drop=True)
 
     def found(self, test: str) -> int:
         """The languages in which "mantel" or "shared_sounds" is significant."""
         return int((self.table[f"{test}_qvalue"] <= self.alpha).sum())
+
+    def can_test(self, count: int | None) -> bool:
+        """Whether flipping the signs of so many languages or families can reach significance."""
+        return count is not None and 2 * 0.5**count <= self.alpha
+
+    @property
+    def names_languages(self) -> bool:
+        """Whether the languages are few enough for the figure to name each."""
+        return len(self.table) <= MOST_NAMED_LANGUAGES
 
     @property
     def held(self) -> list[str]:
@@ -98,11 +113,11 @@ class SurveyResult(Result):
     def summary(self) -> Summary:
         rows = []
         for label, part in self.overall.items():
-            families = (
-                ""
-                if part.family_pvalue is None
-                else f", {number(part.family_pvalue)} over {part.families} families"
-            )
+            tests = {"languages": (part.languages, part.pvalue)}
+            tests[f"{part.families} families"] = (part.families or 0, part.family_pvalue or 1)
+            overall = [
+                f"{number(p)} over {name}" for name, (n, p) in tests.items() if self.can_test(n)
+            ]
             means = f"{part.mutual_information:.4f} bits, {part.uncertainty_coefficient:.2%}"
             rows += [
                 (
@@ -110,7 +125,12 @@ class SurveyResult(Result):
                     f"{part.significant} of {part.languages} languages (q ≤ {self.alpha:g}); means "
                     f"{means}, d = {part.cohens_d:.3f}",
                 ),
-                ("", f"overall p = {number(part.pvalue)} over languages{families}"),
+                (
+                    "",
+                    f"overall p = {', '.join(overall)}"
+                    if overall
+                    else "too few for an overall test",
+                ),
                 ("", f"the exact test finds a tie in {part.exact_significant}"),
             ]
             if small := part.too_small_to_measure:
@@ -159,6 +179,8 @@ class SurveyResult(Result):
     def plot(self) -> Figure:
         from ... import plots
 
+        if self.names_languages:
+            return plots.interval_panels(self._named_estimates(), "")
         if "information" not in self.measures:
             label, column = self._main_measure()
             return plots.spread(self.table[column].to_numpy(), label, "Languages")
@@ -169,6 +191,21 @@ class SurveyResult(Result):
         return plots.densities(
             {label: _by_condition(self.table, name) for label, name in measures.items()}
         )
+
+    def _named_estimates(self) -> dict[str, tuple[list[str], Floats]]:
+        names = [f"{row.language} ({row.n:,})" for row in self.table.itertuples()]
+        panels = {
+            "Mantel excess": ["mantel_excess", "mantel_low", "mantel_high"],
+            "Shared sounds, without stems (z)": ["shared_sounds_z"] * 3,
+        }
+        for suffix, label in reversed(CONDITIONS.items()):
+            columns = [name + suffix for name in ("mutual_information", "low", "high")]
+            panels[f"Bits saved, {label}"] = columns
+        return {
+            title: (names, self.table[columns].to_numpy(float))
+            for title, columns in panels.items()
+            if columns[0] in self.table
+        }
 
     def plot_families(self) -> Figure:
         from ... import plots

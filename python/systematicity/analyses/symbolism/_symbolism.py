@@ -25,6 +25,7 @@ from ...lexicon import (
     Lexicon,
     categories,
     require_words,
+    word_columns,
 )
 from ...phonology import read_as_ipa, spelled
 from ...stats import (
@@ -119,12 +120,17 @@ class SymbolismResult(PermutationResult, FromDesign):
     def plot(self) -> Figure:
         from ... import plots
 
-        top = self.table.head(20).sort_values("effect", ascending=False)
+        axis = f"Effect on {self.rating} (95% interval; * corrected p ≤ {self.alpha:g})"
+        return plots.intervals(*self.strongest(20), axis)
+
+    def strongest(self, count: int) -> tuple[list[str], Floats]:
+        """The strongest sounds' labels, and a row for each: its effect and its interval's ends."""
+        top = self.table.head(count).sort_values("effect", ascending=False)
         labels = top["sound"] + np.where(top["significant"], " *", "")
         if "category" in top:
             labels = top["category"].astype(str) + ": " + labels
-        axis = f"Effect on {self.rating} (95% interval; * corrected p ≤ {self.alpha:g})"
-        return plots.intervals(labels.tolist(), top[["effect", "low", "high"]].to_numpy(), axis)
+        labels += top["count"].map(" ({:,})".format).astype(str)
+        return labels.tolist(), top[["effect", "low", "high"]].to_numpy()
 
 
 def symbolism(
@@ -197,7 +203,7 @@ def symbolism(
         gains, largest, exact = _shuffled(effects, shuffling, resources)
         predictions = fit.model.named(fit.held_out(rated, groups))
     words = {
-        "word": [lexicon.words[row] for row in rated],
+        **word_columns(lexicon, rated),
         "form": [spelled(lexicon.forms[row]) for row in rated],
         "rating": lexicon.column(name)[rated],
     }
