@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import systematicity as sy
+from matplotlib.figure import Figure
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument(
@@ -23,6 +24,23 @@ parser.add_argument(
 parser.add_argument("--protocols", nargs="+", default=["paper-folds", "default"])
 arguments = parser.parse_args()
 
+
+def compare(published: pd.DataFrame, tables: dict[str, pd.DataFrame], out: Path) -> None:
+    """Writes the paper's Table 4 beside each protocol's, and draws the last of them."""
+    ours = {name: table.loc[published.index, published.columns] for name, table in tables.items()}
+    print(pd.DataFrame({name: table.corrwith(published) for name, table in ours.items()}))
+    parts = {"published": published} | ours
+    table = pd.concat([part.add_prefix(f"{name}_") for name, part in parts.items()], axis=1)
+    table.to_csv(out / "pimentel_2019.csv", float_format="%.3f")
+    figure, (*_, last) = Figure(figsize=(8, 2.9), layout="constrained"), ours.values()
+    titles = ["H(W)", "I(W; V)", "I(W; V) given part of speech"]
+    for axes, column, title in zip(figure.subplots(1, 3), published, titles, strict=True):
+        axes.scatter(published[column], last[column], 12, "#1f5f8b")
+        axes.axline((published[column].mean(),) * 2, slope=1, color="#9aa5b1", linewidth=1)
+        axes.set(title=title, xlabel="Published bits", ylabel="Our bits")
+    figure.savefig(out / "pimentel_2019.svg", metadata={"Date": None})
+
+
 for position, (words, vectors) in enumerate(arguments.lexicon):
     lexicon = sy.read_lexicon(words, vectors, min_coverage=0.2)
     if "monomorphemic" in lexicon.columns:
@@ -39,7 +57,7 @@ for position, (words, vectors) in enumerate(arguments.lexicon):
     )
     print(
         found.table.query("significant or paper_pvalue < 0.05")
-        .iloc[:, [0, 2, 3, 5, 9, 10]]
+        .filter(["affix", "count", "score", "qvalue", "paper_pvalue", "swap_pvalue"])
         .to_string()
     )
     if arguments.ratings and position == 0:
@@ -47,20 +65,11 @@ for position, (words, vectors) in enumerate(arguments.lexicon):
 
 if arguments.northeuralex:
     forms, vectors, out = arguments.northeuralex
-    languages = sy.read_lexicons(forms, vectors)
+    languages, tables = sy.read_lexicons(forms, vectors), {}
     for protocol in arguments.protocols:
         folder = Path(out, protocol)
         result = sy.survey(languages, exclude=["cmn"], protocol=protocol, out=folder, seed=0)
         print(result, sy.write_report(result, folder), sep="\n")
-        if arguments.published:
-            published = pd.read_csv(arguments.published, sep="\t", index_col="language")
-            ours = result.table.set_index("language").loc[published.index, published.columns]
-            print(
-                pd.DataFrame(
-                    {
-                        "published": published.mean(),
-                        "ours": ours.mean(),
-                        "r": ours.corrwith(published),
-                    }
-                )
-            )
+        tables[protocol] = result.table.set_index("language")
+    if arguments.published:
+        compare(pd.read_csv(arguments.published, sep="\t", index_col="language"), tables, Path(out))

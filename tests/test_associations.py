@@ -271,3 +271,30 @@ def test_blasi_et_als_signals():
     both = published.merge(table, left_on=["concept", "symbol"], right_on=["concept", "sound"])
     assert ((both.ratio > 1) == (both.sign == "+")).sum() == 74
     assert np.corrcoef(np.log(both[["ratio", "risk_ratio"]].T))[0, 1] > 0.99
+
+
+def built(words, column):
+    return {
+        code: sy.Lexicon(rows[column], columns=rows[["concept", "family"]])
+        for code, rows in words.groupby("language")
+    }
+
+
+def test_lexicons_built_in_python_are_read_as_a_file_would_be():
+    words = world().drop(columns="glottocode")
+    words.loc[30, "asjp"] = "%" + words.asjp[30]
+    assert_allclose(
+        sy.associations(built(words, "asjp"), permutations=9).table.ratio.sort_values(),
+        associations(words, permutations=9).table.ratio.sort_values(),
+    )
+    words["ipa"] = words.asjp.replace({"^%": "", "n": "t͡ʃ", "[SN]": "j", "[E3]": "a"}, regex=True)
+    words.loc[31, "ipa"] = "pa-ta"
+    table = sy.associations(built(words, "ipa"), seed=0).table
+    assert (table.concept[0], table.sound[0], "y" in set(table.sound)) == ("nose", "C", True)
+    with pytest.raises(sy.InputError, match="not read as IPA"):
+        sy.associations(built(words.assign(word="нос" + words.concept.str[0]), "word"))
+
+
+def test_isolates_are_not_one_family():
+    words = world(sizes=(1,)).replace({"family": dict.fromkeys(["F0", "F1", "F2"], "Isolate")})
+    assert associations(words, permutations=9).families == 24

@@ -264,3 +264,11 @@ def test_a_study_of_columns_needs_no_vectors(command, english, tmp_path):
 def test_a_mistaken_study_is_refused_before_it_starts(english, options, message):
     with pytest.raises(sy.InputError, match=message):
         sy.analyze(english, on_result=pytest.fail, **options)
+
+
+def test_a_test_that_cannot_reject_is_not_printed(english, tmp_path):
+    study = sy.analyze(english.sampled(10, seed=0), seed=0)
+    assert not study.mantel.can_reject
+    text = Page(sy.write_report(study, tmp_path)).text
+    assert "cannot be tested" in text
+    assert "excess correlation" not in text

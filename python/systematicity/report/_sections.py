@@ -15,6 +15,7 @@ from ..analyses import (
     SurveyResult,
     WordScoresResult,
 )
+from ..stats import PermutationResult
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -52,6 +53,10 @@ def _table(part: Any) -> pd.DataFrame | None:
     return None if part is None else part.table
 
 
+def _can_reject(test: PermutationResult | None) -> bool:
+    return test is not None and test.can_reject
+
+
 def _controlled_positions(study: Study) -> Figure | None:
     fit = study.information_given_pos or study.information
     return fit.plot() if fit and fit.helped_folds and fit.n >= 100 else None
@@ -67,7 +72,9 @@ def _rating_sounds(study: Study) -> pd.DataFrame:
 STUDY: list[Section[Study, Any]] = [
     Section[Study, Study](
         "effect",
-        lambda study: study if study.mantel or study.shared_sounds else None,
+        lambda study: (
+            study if _can_reject(study.mantel) or _can_reject(study.shared_sounds) else None
+        ),
         figures={"effect": Study.plot},
     ),
     Section[Study, Study](
@@ -127,7 +134,9 @@ STUDY: list[Section[Study, Any]] = [
         figures={"groups": lambda part: part.plot() if part.tested >= 30 else None},
     ),
     Section[Study, WordScoresResult](
-        "words", lambda study: study.words, tables={"words": lambda part: part.table}
+        "words",
+        lambda study: None if study.mantel and not study.mantel.can_reject else study.words,
+        tables={"words": lambda part: part.table},
     ),
     Section[Study, Study](
         "left_out",

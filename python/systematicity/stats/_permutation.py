@@ -105,6 +105,11 @@ class PermutationResult(Result):
     alternative: Alternative
     seed: int
 
+    @property
+    def can_reject(self) -> bool:
+        """Whether there are enough arrangements for p to reach 0.05."""
+        return self.permutations + (not self.exact) >= 20
+
     @abstractmethod
     def label(self) -> str:
         """What the statistic is."""

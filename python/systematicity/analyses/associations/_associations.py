@@ -16,6 +16,7 @@ from ..._types import Floats, Indices, Progress
 from ...lexicon import Lexicon
 from ...stats import Shuffling, Trades, check_level, check_test, qvalues, sharpened
 from ._examples import examples
+from ._notation import with_notation
 from ._result import AssociationsResult
 from ._shares import Chance, Shares
 from ._sounds import Sounds
@@ -90,8 +91,9 @@ def associations(
     count = FIRST_PERMUTATIONS if permutations is None else check_test(permutations)
     shuffling = Shuffling(permutations=count, seed=choose_seed(seed))
     with use_resources("Associations", threads, progress) as resources:
+        lexicons = with_notation(lexicons)
         words = Words.of(lexicons, loans)
-        origins = [lexicon.origin for lexicon in lexicons.values()]
+        origins = [lexicon.origin for lexicon in lexicons.values() if len(lexicon)]
         found = Sounds.of(words.forms, words.families, sounds, origins)
         held = () if protocol == "paper" else _held(words, within)
         chance = Chance.of(words, found, held)
@@ -114,6 +116,7 @@ def associations(
     table["examples"] = examples(words, found, chance, shares, directions)
     # Of the significant ones, the p-values are mostly tied at their floor.
     order = np.lexsort((-np.nan_to_num(np.abs(table["z"])), ~table["significant"]))
+    example = f"{words.names[0]}: {' '.join(words.forms[0])}"
     notes = [*found.notes, *_notes(words, len(cells), permutations, alpha)]
     return AssociationsResult(
         table=table.iloc[order].reset_index(drop=True),
@@ -128,7 +131,7 @@ def associations(
         most_permutations=most,
         alpha=alpha,
         seed=shuffling.seed,
-        origin=replace(origins[0], language=None, left_out=(), notes=()).noting(
+        origin=replace(origins[0], language=None, example=example, left_out=(), notes=()).noting(
             [*_shared_notes(lexicons), *notes]
         ),
         left_out=words.left_out,
@@ -241,7 +244,7 @@ def _notes(words: Words, cells: int, permutations: int | None, alpha: float) -> 
     if len(unplaced):
         notes.append(
             f"Lists with no family were left out ({unplaced.nunique():,}): "
-            f"{sample(unplaced.unique())}. Give an isolate its own name as its family."
+            f"{sample(unplaced.unique())}. For an isolate, write Isolate."
         )
     if permutations is not None and 2 / (permutations + 1) > alpha / cells:
         notes.append(

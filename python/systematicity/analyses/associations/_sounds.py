@@ -19,7 +19,6 @@ from ...phonology import (
     encode,
     feature_names,
     features,
-    is_asjp,
     typical_phone,
 )
 from ._words import LEAST_FAMILIES
@@ -70,12 +69,6 @@ class Sounds:
 
 def _is_asjp_code(alphabet: Sequence[str], notations: set[str | None]) -> bool:
     """Whether the segments are ASJP code, or else IPA. Spelling is neither."""
-    if notations == {None}:
-        # No reader has decided, and IPA has no capitals or digits.
-        text = "".join(alphabet)
-        return all(map(is_asjp, (f"t{one}" for one in alphabet))) and not (
-            text.isalpha() and text.islower()
-        )
     if notations in ({"asjp"}, {"ipa"}) or set(alphabet) <= _ALIKE_IN_BOTH:
         return notations == {"asjp"}
     if {"asjp", "ipa"} <= notations:
@@ -83,7 +76,7 @@ def _is_asjp_code(alphabet: Sequence[str], notations: set[str | None]) -> bool:
     raise InputError(
         "The forms were not read as IPA or ASJP code, so it is not known what sounds "
         f"{sample(sorted(set(alphabet) - _ALIKE_IN_BOTH), 8)} stand for. If they are one of those, "
-        "pass --notation ipa or --notation asjp. To compare them as they are written, pass "
+        "read them with --notation ipa or asjp. To compare them as they are written, pass "
         "--sounds phones."
     )
 

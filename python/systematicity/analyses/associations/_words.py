@@ -11,13 +11,14 @@ import pandas as pd
 
 from ..._errors import InputError
 from ..._types import Column, Form, Indices
-from ...lexicon import Lexicon, check_lexicon
+from ...lexicon import Lexicon
 from ...tables import is_missing
 from ._loans import are_loans
 
 #: A concept or a sound that fewer families have is not tested.
 LEAST_FAMILIES = 5
 MOST_FAMILIES = 2000
+_ISOLATE = r"\(?(?:language )?isolate[sd]?\)?"
 FACTS = ("name", "glottocode", "family", "area", "latitude", "longitude")
 
 
@@ -95,14 +96,15 @@ class Words:
 
 
 def _lists(lexicons: Mapping[str, Lexicon]) -> pd.DataFrame:
-    if not isinstance(lexicons, Mapping) or not lexicons:
-        raise InputError("Expected a lexicon for each language, as from read_lexicons(...).")
     rows = []
     for code, lexicon in lexicons.items():
-        check_lexicon(lexicon)
         language = lexicon.language
         rows.append([str(code), *(getattr(language, fact) for fact in FACTS)])
     lists = pd.DataFrame(rows, columns=["language", *FACTS])
+    # Isolates are by definition not one family.
+    is_isolate = lists["family"].fillna("").str.fullmatch(_ISOLATE, case=False)
+    own_names = lists["glottocode"].fillna(lists["language"])
+    lists["family"] = lists["family"].mask(is_isolate, own_names + " (isolate)")
     count = _numbered(lists["family"].to_numpy()).max() + 1
     if not count:
         raise InputError(
@@ -154,6 +156,8 @@ def _left_out(lexicons: Mapping[str, Lexicon], words: dict[str, Column]) -> pd.D
         (str(code), entry.word, entry.reason)
         for code, lexicon in lexicons.items()
         for entry in lexicon.origin.left_out
+        # A word with the mark of a loan is listed as borrowed.
+        if not entry.word.startswith("% in ")
     ]
     unused = zip(*(column[words["reason"] != ""] for column in words.values()), strict=True)
     return pd.DataFrame([*unread, *unused], columns=list(words))

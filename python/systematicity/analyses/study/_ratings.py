@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -15,6 +16,7 @@ from ...lexicon import Lexicon
 #: The names of columns, or a table whose columns they all are.
 Ratings = Sequence[str] | FilePath | pd.DataFrame
 MOST_RATINGS = 40
+_ROW_NUMBERS = re.compile(r"(?:.*_)?id|(?:joined_)?(?:no|nr|index|row|unnamed_0|column_1|)")
 
 
 def rated(lexicon: Lexicon, ratings: Ratings) -> tuple[Lexicon, dict[str, str]]:
@@ -23,7 +25,7 @@ def rated(lexicon: Lexicon, ratings: Ratings) -> tuple[Lexicon, dict[str, str]]:
         ratings = [name.strip() for name in ratings.split(",")]
     if isinstance(ratings, str | os.PathLike | pd.DataFrame):
         lexicon = with_columns(lexicon, ratings)
-        ratings = lexicon.origin.joined
+        ratings = [name for name in lexicon.origin.joined if not _ROW_NUMBERS.fullmatch(name)]
     if len(ratings) > MOST_RATINGS:
         raise InputError(
             f"There are {len(ratings):,} ratings, and the limit is {MOST_RATINGS}. Join the table "

@@ -77,7 +77,8 @@ class Study(Result, FromLexicon):
 
     @property
     def effect(self) -> pd.DataFrame:
-        """The raw correlation, and what is left of it as each control is added."""
+        """The raw correlation, and what is left of it as each control is added. A test with too
+        few arrangements to be significant has no row."""
         if self.mantel is None:
             return _side_by_side({})
         tests = {"Raw correlation": self.steps["no controls"]}
@@ -91,7 +92,7 @@ class Study(Result, FromLexicon):
             tests["Without compounds"] = simple
         if EACH_ONCE in self.controls:
             tests["Each word once"] = self.controls[EACH_ONCE]
-        return _side_by_side(tests)
+        return _side_by_side({name: test for name, test in tests.items() if test.can_reject})
 
     @property
     def rating_table(self) -> pd.DataFrame:
@@ -131,7 +132,7 @@ class Study(Result, FromLexicon):
         from ... import plots
 
         effect, sounds, z = self.effect, self.shared_sounds, {}
-        if sounds:
+        if sounds and sounds.can_reject:
             z = {"With stems": sounds.z_with_stems, "Without": sounds.z_without_stems}
         labels = [f"{row.control} ({row.words:,})" for row in effect.itertuples()]
         return plots.effect_in_parts(labels, effect[["effect", "low", "high"]].to_numpy(), z)
