@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import systematicity as sy
+from scipy.spatial.distance import pdist, squareform
 
 from tests.helpers import rapidfuzz_distances, scipy_meaning_distances
 from tests.real_data import DATA, needs_data
@@ -174,3 +175,80 @@ def test_without_a_command(report, lexicons, count):
     assert answers["subset_means"].statistic[0] == pytest.approx(
         values[subsets[0]].mean(dtype=float)
     )
+
+
+def checking(words, vectors, count, fresh):
+    return lambda: sy.check(sy.read_lexicon(words, vectors)), ["check", words, "--vectors", vectors]
+
+
+def quick_study(words, vectors, count, fresh):
+    measures = ["mantel", "shared_sounds", "cohesion"]
+
+    def library():
+        study = sy.analyze(sy.read_lexicon(words, vectors), measures=measures, seed=0)
+        sy.write_report(study, fresh())
+        return study
+
+    options = ["--measures", ",".join(measures), "--out", fresh()]
+    return library, ["analyze", words, "--vectors", vectors, *options]
+
+
+def with_random_columns(words, count, fresh):
+    rng, table, path = np.random.default_rng(0), pd.read_csv(words, sep="\t"), fresh()
+    table = table.assign(size=rng.normal(size=count), chain=np.arange(count) // 30)
+    table.assign(shape=rng.choice(list("ox+"), count)).to_csv(path, index=False)
+    return path
+
+
+def rating(words, vectors, count, fresh):
+    path = with_random_columns(words, count, fresh)
+    arguments = ["symbolism", path, "--rating", "size"]
+    return lambda: sy.symbolism(sy.read_lexicon(path), "size", seed=0), arguments
+
+
+def languages_of_30_words(words, vectors, count, fresh):
+    path = with_random_columns(words, count, fresh)
+    arguments = ["structure", path, "--meaning", "size,shape", "--by", "chain"]
+    return lambda: sy.structure(sy.read_lexicon(path), "size,shape", by="chain", seed=0), arguments
+
+
+def lists_of_40_concepts(words, vectors, count, fresh):
+    rng, path, lists = np.random.default_rng(0), fresh(), np.repeat(np.arange(count), 40)
+    forms = rng.choice(pd.read_csv(words, sep="\t").ipa, len(lists))
+    families = rng.integers(min(count // 10, 400), size=count)[lists]
+    table = pd.DataFrame({"language": lists, "concept": list(range(40)) * count, "ipa": forms})
+    table.assign(family=families, area=families % 6).to_csv(path, index=False)
+    return lambda: sy.associations(sy.read_lexicons(path), seed=0), ["associations", path]
+
+
+def matrices_of_a_sixth(words, vectors, count, fresh):
+    paths = [fresh(), fresh()]
+    for path, points in zip(
+        paths, np.random.default_rng(0).random((2, count // 6, 3)), strict=True
+    ):
+        np.savetxt(path, squareform(pdist(points)), "%.5f", ",")
+    arguments = ["matrices", "mantel", *paths]
+    return lambda: sy.stats.mantel(*map(sy.stats.read_matrix, paths), seed=0), arguments
+
+
+@needs_navec
+@pytest.mark.parametrize("count", [SMALL, USUAL, LARGE])
+@pytest.mark.parametrize(
+    "task",
+    [
+        checking,
+        quick_study,
+        rating,
+        languages_of_30_words,
+        lists_of_40_concepts,
+        matrices_of_a_sixth,
+    ],
+)
+def test_other_inputs(report, lexicons, fresh, task, count):
+    library, arguments = task(*lexicons[count], count, fresh)
+    text, printed, result = costs(
+        library if count < LARGE else None, lambda: [*arguments, "--json"]
+    )
+    report(text)
+    record = json.loads(printed)
+    assert record == result.to_dict() if result else record
