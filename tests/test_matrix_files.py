@@ -135,3 +135,17 @@ def test_the_commands_give_the_librarys_results(tmp_path, command):
     with pytest.raises(SystemExit, match=r"Missing: 's0', 's1'.*--common"):
         command("matrices", "mantel", paths[0], paths[3])
     assert "28 (378 pairs)" in command("matrices", "mantel", paths[0], paths[3], "--common")
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";", " "])
+@pytest.mark.parametrize("labels", [False, True])
+def test_long_rows_are_read_as_short_ones_are(tmp_path, separator, labels):
+    points = np.random.default_rng(0).random((300, 2))
+    names = [f"site {number} north" for number in range(300)]
+    square = pd.DataFrame(np.hypot(*(points[:, None] - points).T), names, names)
+    decimal = "," if separator == ";" else "."
+    options = {"sep": separator, "decimal": decimal, "index": labels, "header": labels}
+    square.to_csv(tmp_path / "a.txt", lineterminator="\r\n", index_label="site", **options)
+    read = sy.stats.read_matrix(tmp_path / "a.txt")
+    np.testing.assert_allclose(read, square)
+    assert list(read.index) == (names if labels else list(range(300)))

@@ -12,14 +12,14 @@ import numpy as np
 from .._errors import InputError, sample
 from .._resources import Resources
 from .._types import FilePath, Floats
-from ..tables import NO_ENTRY, is_missing, is_number, open_table, read_grid
+from ..tables import NO_ENTRY, LongRow, is_missing, is_number, open_table, read_grid
 from ._labels import Labelled, from_pairs, places_of
 from ._matrices import checked
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Row = list[str]
+Row = Sequence[str]
 #: For each row of a PHYLIP file of n items, the columns that it may have.
 _PHYLIP_SHAPES: list[Callable[[int, int], range]] = [
     lambda _, n: range(n),
@@ -70,7 +70,9 @@ def read_matrix(path: FilePath) -> pd.DataFrame:
     return pd.DataFrame(square, labels, labels, copy=False)
 
 
-def read_item_labels(path: FilePath, column: str, items: Sequence[object]) -> dict[str, str] | Row:
+def read_item_labels(
+    path: FilePath, column: str, items: Sequence[object]
+) -> dict[str, str] | list[str]:
     """A column of a table of items, by the column that names them, or in order if none need."""
     table = open_table(path, [column])
     cells = table.column(column)
@@ -93,6 +95,9 @@ def _is_value(cell: str) -> bool:
 
 def _numbers(source: str, cells: Sequence[str]) -> Floats:
     try:
+        if isinstance(cells, LongRow):
+            rest = np.loadtxt([cells.rest], delimiter=cells.delimiter, comments=None, ndmin=1)
+            return np.concatenate([np.array(cells.first, float), rest])
         return np.array(cells, float)
     except ValueError:
         pass
@@ -105,6 +110,8 @@ def _numbers(source: str, cells: Sequence[str]) -> Floats:
 
 def _pairs(rows: list[Row]) -> list[Row]:
     """The rows of a list of pairs, or none if the rows are those of a matrix."""
+    if len(rows[-1]) > 4:
+        return []
     has_row_numbers = all(len(cells) == 4 and cells[0].isdecimal() for cells in rows[1:])
     last_cells = [cells[-3:] for cells in rows]
     if has_row_numbers and not _is_value(rows[0][-1]) and not _is_square(last_cells[1:]):
@@ -152,7 +159,7 @@ def _filled(
 
 
 def _table(source: str, rows: list[Row]) -> Labelled:
-    head, names = rows[0], [cells[0] for cells in rows[1:]]
+    head, names = list(rows[0]), [cells[0] for cells in rows[1:]]
     is_text = [not _is_value(cell) for cell in head]
     has_header = (
         any(is_text[1:])

@@ -1,6 +1,6 @@
 """Tables of text, from delimited files, workbooks and DataFrames, and their usual columns."""
 
-from ._grid import read_grid
+from ._grid import LongRow, read_grid
 from ._names import (
     CONCEPT,
     GLOSS,
@@ -41,6 +41,7 @@ __all__ = [
     "SYMBOLS",
     "USUAL",
     "WORKBOOKS",
+    "LongRow",
     "Table",
     "column_name",
     "find_name",
