@@ -43,9 +43,10 @@ def first_with_vector(vectors: Reals) -> Indices:
     first = np.arange(len(vectors))
     # Only rows that agree at both ends can be equal, and few do.
     ends = vectors[:, 0] + np.pi * vectors[:, -1].astype(np.float64)
-    _, group, sizes = np.unique(ends, return_inverse=True, return_counts=True)
+    ordered = np.sort(ends)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     seen: dict[bytes, int] = {}
-    for row in np.flatnonzero(sizes[group] > 1):
+    for row in np.flatnonzero(np.isin(ends, repeated)):
         first[row] = seen.setdefault((vectors[row] + 0.0).tobytes(), int(row))
     return first
 
