@@ -33,7 +33,7 @@ def compare(published: pd.DataFrame, tables: dict[str, pd.DataFrame], out: Path)
     table = pd.concat([part.add_prefix(f"{name}_") for name, part in parts.items()], axis=1)
     table.to_csv(out / "pimentel_2019.csv", float_format="%.3f")
     figure, (*_, last) = Figure(figsize=(8, 2.9), layout="constrained"), ours.values()
-    titles = ["H(W)", "I(W; V)", "I(W; V) given part of speech"]
+    titles = ["H(W)", "I(W; V)", "I(W; V | POS)"]
     for axes, column, title in zip(figure.subplots(1, 3), published, titles, strict=True):
         axes.scatter(published[column], last[column], 12, "#1f5f8b")
         axes.axline((published[column].mean(),) * 2, slope=1, color="#9aa5b1", linewidth=1)
