@@ -37,6 +37,14 @@ def number_labels(labels: Iterable[Hashable]) -> Indices:
     return np.array([numbers.setdefault(label, len(numbers)) for label in labels], dtype=np.intp)
 
 
+def crossed(labelings: Iterable[Indices], count: int) -> Indices:
+    """Numbers the combinations that `count` items have of several labels, each from 0."""
+    classes = np.zeros(count, np.intp)
+    for labels in labelings:
+        classes = number_labels(classes * (labels.max(initial=0) + 1) + labels)
+    return classes
+
+
 def linked_groups(labelings: Sequence[Indices]) -> Indices:
     """Numbers the groups of words that are joined, at any remove, by an equal label."""
     from scipy.sparse import coo_array

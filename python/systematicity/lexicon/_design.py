@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .._arrays import number_labels
+from .._arrays import crossed, number_labels
 from .._errors import InputError
 from .._options import Within
 from .._result import Summary
@@ -93,7 +92,7 @@ class Design:
             lexicon=lexicon,
             passing=passing,
             described=described,
-            classes=_crossed(levels, len(lexicon)),
+            classes=crossed(levels, len(lexicon)),
             units=units,
             grouping=columns[by] if by else None,
             within=names,
@@ -232,13 +231,6 @@ def _usual_controls(lexicon: Lexicon, by: str | None) -> list[str]:
         return usual
     grouping = lexicon.classes(by)
     return [name for name in usual if not np.array_equal(lexicon.classes(name), grouping)]
-
-
-def _crossed(levels: Sequence[Indices], count: int) -> Indices:
-    classes = np.zeros(count, np.intp)
-    for level in levels:
-        classes = number_labels(classes * (level.max(initial=0) + 1) + level)
-    return classes
 
 
 def related_by(values: Column) -> Indices:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import gammaincinv
 
+from ..._arrays import crossed
 from ..._errors import InputError
 from ..._types import Floats, Indices
 from ...stats import Trades
@@ -29,7 +29,7 @@ class Chance:
     @classmethod
     def of(cls, words: Words, sounds: Sounds, held: tuple[str, ...]) -> Chance:
         controls = {"length": sounds.lengths, "pos": words.parts_of_speech}
-        classes = _crossed(words.list_rows, *(controls[name] for name in held))
+        classes = crossed([words.list_rows, *(controls[name] for name in held)], len(words.forms))
         return cls(classes, _summing(classes, 1 / np.bincount(classes)[classes]) @ sounds.matrix)
 
 
@@ -47,7 +47,7 @@ class Shares:
     ) -> Shares:
         """Of the `chosen` words alone."""
         families, concepts = words.families[chosen], words.concept_rows[chosen]
-        rows = _crossed(families, concepts)
+        rows = crossed([families, concepts], len(chosen))
         if (count := (rows.max() + 1) * len(sounds.names)) > MOST_SHARES:
             raise InputError(
                 f"The families, concepts and sounds make {count:,} combinations, and the limit is "
@@ -57,13 +57,16 @@ class Shares:
         firsts = np.unique(rows, return_index=True)[1]
         # A share varies less the more lists it rests on, and with the length of their words. So
         # concepts trade only with those that are alike in both.
-        alike = [families[firsts], np.log2(np.bincount(rows, weights**2)).round()]
+        alike = [
+            families[firsts],
+            (-np.log2(np.bincount(rows, weights**2))).round().astype(np.intp),
+        ]
         if "length" in held:
             lengths = np.bincount(rows, weights * sounds.lengths[chosen])
-            alike.append(lengths.round(9).round())
+            alike.append(lengths.round(9).round().astype(np.intp))
         if "pos" in held:
             alike.append(words.parts_of_speech[chosen[firsts]])
-        strata = _crossed(*alike)
+        strata = crossed(alike, len(firsts))
         order = np.argsort(strata, kind="stable")
         summing = _summing(rows, weights)[order]
         observed = (summing @ sounds.matrix[chosen]).toarray()
@@ -112,19 +115,10 @@ def _gamma_quantile(mean: Floats, variance: Floats, share: float) -> Floats:
 
 def _weights(rows: Indices, languages: Indices) -> Floats:
     """Each row's words total 1, split evenly among their languages and then those's lists."""
-    members = _crossed(rows, languages)
+    members = crossed([rows, languages], len(rows))
     in_language = 1 / np.bincount(members)[members]
     weights: Floats = in_language / np.bincount(rows, in_language)[rows]
     return weights
-
-
-def _crossed(*labelings: Indices | Floats) -> Indices:
-    """Numbers the combinations of labels that occur."""
-    numbers = np.zeros(len(labelings[0]), np.intp)
-    for labels in labelings:
-        places, distinct = pd.factorize(labels)
-        numbers = pd.factorize(numbers * len(distinct) + places)[0]
-    return numbers
 
 
 def _summing(groups: Indices, weights: Floats) -> csr_array:
