@@ -11,7 +11,7 @@ demo: .venv/built
 
 test: lint
 	cargo test --quiet --package systematicity-core
-	$(BIN)/pytest --quiet
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check

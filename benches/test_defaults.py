@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import systematicity as sy
 
-from tests.helpers import plausible_rejections
-from tests.planted import linked_by_onset, shuffled_within_controls
+from tests.helpers import numbered, plausible_rejections
+from tests.planted import linked_by_onset, shuffled_within_controls, with_arbitrary_forms
 from tests.real_data import DATA, english_monomorphemes, needs_data, northeuralex, russian
 
 RUNS = 200
@@ -47,6 +47,22 @@ def test_level(report, language):
     assert max(found.values()) <= plausible_rejections(RUNS)
     # Otherwise the null lexicons would have no confound to hold.
     assert max(uncontrolled.values()) > plausible_rejections(RUNS)
+
+
+@needs_data
+@pytest.mark.parametrize("language", ["fin", "tur", "kor", "ket"])
+def test_level_with_words_of_several_meanings(report, language):
+    found, counted_apart = Counter(), 0
+    for seed in range(RUNS):
+        null = with_arbitrary_forms(northeuralex()[language], seed)
+        found["mantel"] += sy.mantel(null, permutations=999, seed=seed).pvalue <= 0.05
+        found["prefixes"] += bool(sy.cohesion(null, seed=seed).table.significant.any())
+        local = sy.local_mantel(null, permutations=99, seed=seed)
+        found["against random groups"] += local.pvalue <= 0.05
+        apart = numbered(null.forms, null.vectors, columns=null.columns)
+        counted_apart += bool(sy.cohesion(apart, seed=seed).table.significant.any())
+    report(f"of {RUNS}: {dict(found)}; prefixes, with every meaning counted: {counted_apart}")
+    assert max(found.values()) <= plausible_rejections(RUNS) < counted_apart
 
 
 @needs_data

@@ -58,7 +58,7 @@ def test_many_groups(report):
         if seed < 20:
             vectors = unit_vectors(null.vectors)
             vectors[1:5] += vectors[0] / 2
-            planted = sy.Lexicon(null.forms, vectors, columns=null.columns)
+            planted = sy.Lexicon(null.forms, vectors, null.words, columns=null.columns)
             table = sy.cohesion(planted, by="set", seed=seed).table
             found += "set 0" in set(table.query("significant").group)
     report(f"a discovery in {false} of 200 null lexicons; one planted group found in {found} of 20")

@@ -48,6 +48,23 @@ def test_false_positives(report):
     assert max(exact, sum(result.pvalue < 0.05 for result in results)) <= plausible_rejections(100)
 
 
+def test_false_positives_given_part_of_speech(report):
+    """Whole languages, in which meaning still tells of form through part of speech."""
+    experiments = []
+    for seed, (name, lexicon) in enumerate(sorted(northeuralex().items())):
+        if name != "cmn":
+            null = lexicon.shuffled(seed, np.unique(lexicon.pos, return_inverse=True)[1])
+            experiments.append(Experiment.plan(null, "pos", "default", seed))
+    results = fit_together(experiments)
+    flips = sum(result.pvalue < 0.05 for result in results)
+    exact = sum(result.exact_pvalue <= 0.05 for result in results)
+    report(
+        f"p < 0.05 in {flips} of {len(results)}, and the exact p in {exact}; the estimates "
+        f"average {np.mean([result.mutual_information for result in results]):.4f}"
+    )
+    assert max(flips, exact) <= plausible_rejections(len(results))
+
+
 @pytest.mark.parametrize("count", [400, 1000])
 def test_cost_of_useless_meanings(report, count):
     wholes = [english_monomorphemes()] * 10 + [

@@ -20,7 +20,7 @@ STRATA = {
 def sorted_sample(english, count, seed):
     sample = english.sampled(count, seed)
     rows = sorted(range(count), key=lambda row: (len(sample.forms[row]), sample.forms[row]))
-    return sy.Lexicon([sample.forms[row] for row in rows], sample.vectors[rows])
+    return sy.Lexicon([sample.forms[row] for row in rows], sample.vectors[rows], rows)
 
 
 def ranked(lexicon, design):

@@ -129,11 +129,9 @@ def test_level_and_power_of_groups(report, name, items):
             for seed, x, groups, blocks in samples
         )
 
-    false, unheld, found = (
-        rejections(4000, 0, True),
-        rejections(500, 0, False),
-        rejections(500, 0.4, True),
-    )
+    false = rejections(4000, 0, True)
+    unheld = rejections(500, 0, False)
+    found = rejections(500, 0.4, True)
     report(
         f"{false} of 4,000 with no effect; {unheld} of 500 without strata; {found} of 500 with one"
     )

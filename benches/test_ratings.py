@@ -131,7 +131,9 @@ def test_level_and_power_of_compare(report, load):
             vectors[group == 0] = shuffled_within_controls(
                 sample.select(group == 0, ""), seed
             ).vectors
-        lexicon = sy.Lexicon(sample.forms, vectors, pos=sample.pos, columns={"group": group})
+        lexicon = sy.Lexicon(
+            sample.forms, vectors, sample.words, sample.pos, columns={"group": group}
+        )
         return bool(sy.compare(lexicon, "group").contrasts.significant.any())
 
     for sizes in (1500, 60), (1000, 300, 100, 40):

@@ -20,6 +20,11 @@ def random_words(rng, count, alphabet="aeioukptmns", longest=9):
     return ["".join(rng.choice(list(alphabet), length)) for length in lengths]
 
 
+def numbered(forms, vectors, **more):
+    """A lexicon in which equal forms are different words, and so all count."""
+    return sy.Lexicon(forms, vectors, range(len(forms)), **more)
+
+
 def random_lexicon(count, seed=0, width=12):
     rng = np.random.default_rng(seed)
     return sy.Lexicon(random_words(rng, count), rng.normal(size=(count, width)))

@@ -6,6 +6,8 @@ import systematicity as sy
 from scipy.optimize import brentq
 from scipy.special import softmax
 
+from .helpers import numbered
+
 
 def with_informative_onsets(lexicon, bits, seed):
     """Puts one of ten new phones before shuffled forms, by the top five principal components.
@@ -50,7 +52,7 @@ def linked_by_length(count, seed):
     forms = ["".join(rng.choice(list("aeioukptmns"), length)) for length in lengths]
     vectors = rng.normal(size=(count, 10))
     vectors[:, 0] += lengths - 5
-    return sy.Lexicon(forms, vectors)
+    return numbered(forms, vectors)
 
 
 def linked_by_onset(count, seed):
@@ -60,7 +62,7 @@ def linked_by_onset(count, seed):
     forms = [form[:-1] + "aeio"[kind] for form, kind in zip(base.forms, pos, strict=True)]
     onsets = np.array([[form[0] == letter for letter in "aeioukptmns"] for form in forms])
     vectors = np.hstack([base.vectors, 2 * np.eye(4)[pos], 3 * onsets])
-    return sy.Lexicon(forms, vectors + 1, pos=pos)
+    return numbered(forms, vectors + 1, pos=pos)
 
 
 def shuffled_within_controls(lexicon, seed):
@@ -130,3 +132,15 @@ def artificial_languages(seed, count, regularity):
             )
             rows.append(("".join(parts), language // 5, language % 5, shape + 1, 90 * turn))
     return pd.DataFrame(rows, columns=["Word", "Chain", "Generation", "Shape", "Angle"])
+
+
+def with_arbitrary_forms(lexicon, seed):
+    """Words trade places within length and part of speech. One word's senses stay one word's."""
+    _, firsts, entries = np.unique(lexicon.words, return_index=True, return_inverse=True)
+    strata = (100 * lexicon.lengths + lexicon.classes("pos"))[firsts]
+    draws, donors = np.random.default_rng(seed).random(len(firsts)), np.empty_like(firsts)
+    donors[np.argsort(strata, kind="stable")] = firsts[np.lexsort((draws, strata))]
+    forms, words = zip(
+        *((lexicon.forms[row], lexicon.words[row]) for row in donors[entries]), strict=True
+    )
+    return sy.Lexicon(forms, lexicon.vectors, words, lexicon.pos, {"concept": lexicon.concepts})

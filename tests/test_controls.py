@@ -18,6 +18,7 @@ from .helpers import (
     correlation,
     excess,
     first,
+    numbered,
     plausible_rejections,
     random_lexicon,
     rapidfuzz_distances,
@@ -40,10 +41,8 @@ def test_within_length_removes_what_length_explains(count):
 
 
 def test_a_real_effect_survives_the_controls(english):
-    lexicon, options = (
-        first(english, 1500),
-        {"within": ["length", "pos", "frequency"], "permutations": 99, "seed": 0},
-    )
+    lexicon = first(english, 1500)
+    options = {"within": ["length", "pos", "frequency"], "permutations": 99, "seed": 0}
     one, two = (sy.mantel(lexicon, threads=threads, **options) for threads in (1, 2))
     assert one.pvalue == 0.01
     assert 0 < one.excess < one.statistic
@@ -72,7 +71,7 @@ def test_the_excess_is_printed_first(english):
 
 def test_a_few_movable_words_need_no_matrix(monkeypatch):
     monkeypatch.setattr(Resources, "free_memory", staticmethod(lambda: 10**7))
-    lexicon = sy.Lexicon(
+    lexicon = numbered(
         random_lexicon(200).forms * 25, np.random.default_rng(0).normal(size=(5000, 3))
     )
     lexicon.columns["kind"] = np.array([f"k{max(n, 3)}" for n in range(5000)], object)
@@ -156,7 +155,7 @@ def test_the_commands(command, english, tmp_path):
 
 def test_a_files_own_length_does_not_replace_the_forms():
     base = linked_by_length(100, 0)
-    lexicon = sy.Lexicon(base.forms, base.vectors, columns={"length": [3] * 100})
+    lexicon = numbered(base.forms, base.vectors, columns={"length": [3] * 100})
     assert (
         sy.mantel(lexicon, within="Length", seed=0).excess
         == sy.mantel(base, within="length", seed=0).excess

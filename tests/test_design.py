@@ -10,7 +10,7 @@ from numpy.testing import assert_array_equal
 from systematicity.analyses.information._experiment import Experiment
 from systematicity.lexicon._design import Design
 
-from .helpers import BUNDLED, first, plausible_rejections, random_lexicon, random_words
+from .helpers import BUNDLED, first, numbered, plausible_rejections, random_lexicon, random_words
 from .planted import linked_by_onset, shuffled_within_controls
 
 COSINE_TESTS = [sy.mantel, sy.cohesion, sy.local_mantel, sy.word_scores]
@@ -82,7 +82,8 @@ def test_a_planted_effect_survives_the_defaults():
     ids=["fractions", "counts", "ranks", "few whole numbers", "codes", "text"],
 )
 def test_within_by_and_given_make_the_same_classes(values, sizes):
-    lexicon = with_columns(random_lexicon(200), value=values)
+    base = random_lexicon(200)
+    lexicon = numbered(base.forms, base.vectors, columns={"value": values})
     assert np.bincount(Design.of(lexicon, within="value").classes).tolist() == sizes
     assert sy.cohesion(lexicon, by="value", permutations=9).table["count"].tolist() == sizes
     if len(sizes) <= 40:
@@ -173,7 +174,8 @@ def derived_words(roots, seed):
     base, rng = random_lexicon(roots, seed), np.random.default_rng(seed)
     forms = [form + ending for form in base.forms for ending in ("", "ly", "ish")]
     vectors = base.vectors.repeat(3, axis=0) + rng.normal(0, 0.2, (3 * roots, 12))
-    return sy.Lexicon(forms, vectors, columns={"root": np.arange(roots).repeat(3)})
+    words = [f"{row // 3}{form}" for row, form in enumerate(forms)]
+    return sy.Lexicon(forms, vectors, words, columns={"root": np.arange(roots).repeat(3)})
 
 
 def test_related_words_count_once():
@@ -190,6 +192,35 @@ def test_related_words_count_once():
         assert result.n == 50
         assert set(result.left_out.reason) == {"sharing another word's root"}
         assert result.left_out.word.str.endswith(("ly", "ish")).all()
+
+
+def test_a_word_with_several_meanings_counts_once():
+    def has_discovery(seed, is_numbered):
+        """Forms are random, but a fifth of the words are listed under two close meanings."""
+        base, rng = random_lexicon(300, seed, width=100), np.random.default_rng(seed)
+        forms = base.forms + base.forms[:60]
+        vectors = np.vstack([base.vectors, base.vectors[:60] + rng.normal(0, 0.3, (60, 100))])
+        lexicon = (numbered if is_numbered else sy.Lexicon)(forms, vectors)
+        return sy.cohesion(lexicon, permutations=1999, seed=0).table.significant.any()
+
+    assert sum(has_discovery(seed, False) for seed in range(30)) <= plausible_rejections(30)
+    assert sum(has_discovery(seed, True) for seed in range(10)) >= 8
+
+
+@pytest.mark.parametrize("analysis", [*COSINE_TESTS, sy.shared_sounds])
+def test_the_meaning_that_counts_depends_on_neither_order_nor_rounding(english, analysis):
+    base = first(english, 100)
+    frame = pd.DataFrame({"word": base.words[:60] + base.words[:40], "gloss": base.words})
+    frame.loc[[0, 60], "word"] = ["bank₁", "bank₂"]
+    vectors = pd.DataFrame(base.vectors, base.words)
+    one, other = (
+        analysis(sy.read_lexicon(*inputs, key="gloss"))
+        for inputs in [(frame, vectors), (frame[::-1], vectors.round(3))]
+    )
+    assert one.n == 61
+    assert one.left_out.reason.eq("listed for another meaning").sum() == 39
+    assert set(one.origin.left_out) == set(other.origin.left_out)
+    assert sy.mantel(sy.read_lexicon(frame, vectors, key="gloss"), protocol="paper").n == 100
 
 
 def test_words_with_no_root_all_count():

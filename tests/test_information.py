@@ -13,7 +13,7 @@ from systematicity.io._example import DATA
 from systematicity.neural import _tuning
 from systematicity.neural._recipe import default_recipe
 
-from .helpers import first
+from .helpers import first, numbered
 from .planted import with_informative_onsets, with_synonyms
 
 
@@ -143,7 +143,7 @@ def test_an_effect_too_small_for_bits_is_not_denied(english, tmp_path):
 def test_the_exact_test_holds_given_and_counts_linked_words_once(english, tiny_models):
     base = first(english, 150).shuffled(0)
     near = base.vectors + np.random.default_rng(0).normal(0, 0.01, base.vectors.shape)
-    twins = sy.Lexicon(base.forms * 2, np.vstack([base.vectors, near]))
+    twins = numbered(base.forms * 2, np.vstack([base.vectors, near]))
     assert sy.shared_sounds(twins, stems=True).pvalue == 0.0001
     assert sy.information(twins, seed=0).exact_pvalue > 0.05
     alone = sy.shared_sounds(base, within="pos", unit="ipa", stems=True, seed=0)

@@ -114,10 +114,8 @@ def test_bad_files(tmp_path, text, message):
 
 
 def test_the_commands_give_the_librarys_results(tmp_path, command):
-    ids, clouds = (
-        [f"s{number}" for number in range(30)],
-        np.random.default_rng(0).random((3, 30, 2)),
-    )
+    ids = [f"s{number}" for number in range(30)]
+    clouds = np.random.default_rng(0).random((3, 30, 2))
     x, y, z = (pd.DataFrame(squareform(pdist(cloud)), ids, ids) for cloud in clouds)
     items = pd.DataFrame({"site": ids, "Soil": list("abc") * 10, "block": list("xy") * 15})
     paths = [tmp_path / name for name in ("x.csv", "y.csv", "z.csv", "fewer.csv", "items.csv")]

@@ -15,6 +15,7 @@ from .helpers import (
     correlation,
     excess,
     first,
+    numbered,
     plausible_rejections,
     random_words,
     rapidfuzz_distances,
@@ -49,10 +50,8 @@ def gower(lexicon, names):
 @pytest.mark.parametrize("names", [["size"], ["shape"], ["turn"], list(MEANING)], ids="+".join)
 @pytest.mark.parametrize("count", [30, 800])
 def test_columns_against_scipy(count, names, method):
-    lexicon, options = (
-        described(count),
-        {"meaning": {name: MEANING[name] for name in names}, "method": method},
-    )
+    lexicon = described(count)
+    options = {"meaning": {name: MEANING[name] for name in names}, "method": method}
     x, y = rapidfuzz_distances(lexicon.forms), gower(lexicon, names)
     result = sy.mantel(lexicon, permutations=9, **options)
     assert result.n == count
@@ -218,7 +217,7 @@ def test_only_real_differences_are_found():
         if is_spoilt:
             vectors[:200] = shuffled_within_controls(first(lexicon, 200), seed).vectors
         columns = {"group": np.repeat(["a", "b", "c"], [200, 120, 40]).astype(object)}
-        grouped = sy.Lexicon(lexicon.forms, vectors, pos=lexicon.pos, columns=columns)
+        grouped = numbered(lexicon.forms, vectors, pos=lexicon.pos, columns=columns)
         return sy.compare(grouped, "group").contrasts.significant.any()
 
     assert sum(differs(seed, False) for seed in range(100)) <= plausible_rejections(100)

@@ -11,7 +11,7 @@ from systematicity._resources import Resources
 from systematicity.analyses.phonesthemes._affixes import swap_test
 from systematicity.stats._sources import Shuffling
 
-from .helpers import BUNDLED, first
+from .helpers import BUNDLED, first, numbered
 from .planted import with_phonestheme, with_synonyms
 
 
@@ -171,6 +171,6 @@ def test_the_command_with_nothing_large_enough(command, tmp_path):
 
 def test_affixes_that_are_spelled_alike_keep_their_own_rows():
     forms = [(*onset, str(row)) for row in range(50) for onset in (["ts", "a"], ["t", "s", "a"])]
-    lexicon = sy.Lexicon([*forms, ("t", "s", "o")], np.random.default_rng(0).normal(size=(101, 4)))
+    lexicon = numbered([*forms, ("t", "s", "o")], np.random.default_rng(0).normal(size=(101, 4)))
     result = sy.phonesthemes(lexicon, sides=["prefix"], permutations=99, seed=0)
     assert set(result.table.affix) == {"ts a-", "t s a-", "t s-"}

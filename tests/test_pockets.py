@@ -16,6 +16,7 @@ from .helpers import (
     correlation,
     excess,
     first,
+    numbered,
     plausible_rejections,
     rapidfuzz_distances,
     scipy_meaning_distances,
@@ -166,7 +167,7 @@ def test_planted_pockets_are_found(english):
     forms = [("ʒ", "w", *[f"#{row % 3}"] * 3) for row in range(30)] + list(base.forms[30:])
     vectors = base.vectors.copy()
     vectors[:30, :3] += 1000 * np.eye(3)[np.arange(30) % 3]
-    result = sy.local_mantel(sy.Lexicon(forms, vectors), seed=0)
+    result = sy.local_mantel(numbered(forms, vectors), seed=0)
     assert result.table.query("significant").group.tolist() == ["ʒw-"]
 
 

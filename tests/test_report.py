@@ -214,7 +214,7 @@ def test_glosses_stand_beside_their_words_and_a_word_with_two_counts_once(englis
     table = pd.DataFrame({"word": [*words, "zug"], "gloss": [*base.words, "no, such"]})
     lexicon = sy.read_lexicon(table, dict(zip(base.words, base.vectors, strict=True)))
     study = sy.analyze(lexicon, measures=["mantel", "cohesion", "words"], seed=0)
-    assert study.effect.words.iloc[-1] == study.cohesion.n == len(set(words))
+    assert study.mantel.n == study.cohesion.n == len(set(words))
     text, best = Page(sy.write_report(study, tmp_path)).text, study.words.table.iloc[0]
     assert f"{best.word}{best.gloss}" in text
     assert "zug ‘no, such’" in text

@@ -7,7 +7,7 @@ import pytest
 import systematicity as sy
 from systematicity.analyses.mantel import _mantel
 
-from .helpers import BUNDLED, first, plausible_rejections, random_lexicon
+from .helpers import BUNDLED, first, numbered, plausible_rejections, random_lexicon
 from .planted import shuffled_within_controls
 
 
@@ -52,6 +52,6 @@ def test_the_seed_alone_decides_and_enough_pairs_are_all(english, command):
 def test_a_long_test_names_the_option_before_it_starts(monkeypatch):
     monkeypatch.setattr(_mantel, "permute_each", lambda *_, **__: 1 / 0)
     lexicon = random_lexicon(2000)
-    large = sy.Lexicon(lexicon.forms * 200, np.random.default_rng(0).normal(size=(400_000, 3)))
+    large = numbered(lexicon.forms * 200, np.random.default_rng(0).normal(size=(400_000, 3)))
     with pytest.warns(UserWarning, match="minutes.*max_pairs"), pytest.raises(ZeroDivisionError):
         sy.mantel(large, threads=2)

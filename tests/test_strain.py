@@ -15,7 +15,7 @@ import torch
 from systematicity import _memory
 from systematicity.neural import _train
 
-from .helpers import BUNDLED, first, random_lexicon
+from .helpers import BUNDLED, first, numbered, random_lexicon
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's limits")
 PROGRAM = [sys.executable, "-m", "systematicity"]
@@ -157,9 +157,7 @@ def test_only_the_smallest_pvalues_get_more_permutations():
     rng, count = np.random.default_rng(0), 4500
     vectors = rng.normal(size=(count, 30))
     vectors[:5] += 9 * vectors[0]
-    lexicon = sy.Lexicon(
-        random_lexicon(count).forms, vectors, columns={"set": np.arange(count) // 5}
-    )
+    lexicon = numbered(random_lexicon(count).forms, vectors, columns={"set": np.arange(count) // 5})
     result = sy.cohesion(lexicon, by="set", within=None, seed=0)
     assert (result.tested, result.permutations) == (900, 99_999)
     assert result.table.query("significant").group.tolist() == ["0"]

@@ -112,10 +112,8 @@ def test_messages_of_integers_in_a_file_of_languages(tmp_path, command):
 
 def test_one_shuffled_language_follows_its_items():
     frame = artificial_languages(0, 1, 1).assign(item=range(1, 13))
-    shuffled, square = (
-        sy.read_lexicon(frame.sample(frac=1, random_state=0)),
-        squareform(meaning_distances(frame)),
-    )
+    shuffled = sy.read_lexicon(frame.sample(frac=1, random_state=0))
+    square = squareform(meaning_distances(frame))
     assert_allclose(*(sy.structure(shuffled, own).table.statistic for own in (square, MEANING)))
 
 

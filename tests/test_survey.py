@@ -56,10 +56,8 @@ def reference(lexicons, word_list):
 
 
 def test_a_row_is_the_languages_own_result_and_a_failure_is_reported(reference, lexicons):
-    table, alone = (
-        reference.table.set_index("language"),
-        sy.information(lexicons["one"], given="pos", seed=0),
-    )
+    table = reference.table.set_index("language")
+    alone = sy.information(lexicons["one"], given="pos", seed=0)
     assert (table.mutual_information_given_pos["one"], table.high_given_pos["one"]) == (
         alone.mutual_information,
         alone.interval[1],

@@ -37,10 +37,8 @@ def nn_lstm_losses(job, weights, rows):
     named = {}
     for layer in range(recipe.layers):
         matrix = weights[f"lstm{layer}"][:, order].T
-        named[f"weight_ih_l{layer}"], named[f"weight_hh_l{layer}"] = (
-            matrix[:, :-size],
-            matrix[:, -size:],
-        )
+        named[f"weight_ih_l{layer}"] = matrix[:, :-size]
+        named[f"weight_hh_l{layer}"] = matrix[:, -size:]
         named[f"bias_ih_l{layer}"] = weights[f"bias{layer}"][0, order]
         named[f"bias_hh_l{layer}"] = torch.zeros(4 * size)
     module, context = nn.LSTM(recipe.embedding, size, recipe.layers), torch.as_tensor(job.context())

@@ -16,6 +16,7 @@ from .helpers import (
     correlation,
     first,
     naive_distances,
+    numbered,
     plausible_rejections,
     random_words,
     scipy_meaning_distances,
@@ -41,7 +42,7 @@ def test_weighted_distances_equal_the_dynamic_program(instruction_set, forms, co
 @pytest.mark.parametrize("count", [40, 260])
 def test_decimal_costs_keep_their_ties(count):
     rng = np.random.default_rng(0)
-    lexicon = sy.Lexicon(random_words(rng, count, "abc", longest=3), rng.normal(size=(count, 5)))
+    lexicon = numbered(random_words(rng, count, "abc", longest=3), rng.normal(size=(count, 5)))
     tenths = {("a", "b"): Fraction(1, 10), ("b", "c"): Fraction(2, 10), ("a", "c"): Fraction(3, 10)}
     expected, costs = naive_distances(lexicon.forms, tenths), sy.EditCosts.of(tenths)
     assert_array_equal(sy.edit_distances(lexicon.forms, distance=costs), expected)
@@ -71,7 +72,7 @@ def test_features_cover_english(english):
 
 def test_features_serve_every_analysis_and_report_what_is_unknown(english):
     base = first(english, 300)
-    lexicon = sy.Lexicon([("☃", "a"), *base.forms[1:]], base.vectors, columns={"all": [1] * 300})
+    lexicon = numbered([("☃", "a"), *base.forms[1:]], base.vectors, columns={"all": [1] * 300})
     with pytest.warns(UserWarning, match="☃"):
         distances = sy.edit_distances(lexicon.forms, distance="features")
     expected = correlation(distances, scipy_meaning_distances(centred(lexicon.vectors)), "spearman")
@@ -118,7 +119,7 @@ def consonants_mean(count, seed):
         "ptks"[c] + "aeio"[v] + "ptks"[d] + "aeio"[w]
         for (c, d), (v, w) in zip(consonants, vowels, strict=True)
     ]
-    return sy.Lexicon(
+    return numbered(
         forms, np.eye(4)[consonants].reshape(count, 8) + 0.4 * rng.normal(size=(count, 8))
     )
 
@@ -163,6 +164,6 @@ def test_a_cost_table_on_the_command_line(command, english, tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_form_too_long_to_weigh_is_refused_in_either_half(seed):
     base = consonants_mean(120, 0)
-    lexicon = sy.Lexicon(["pa" * 501, *base.forms[1:]], base.vectors)
+    lexicon = numbered(["pa" * 501, *base.forms[1:]], base.vectors)
     with pytest.raises(sy.InputError, match="up to 1,000 segments"):
         sy.mantel(lexicon, distance="learned", seed=seed)

@@ -110,10 +110,8 @@ def test_a_repeated_row_is_one_word(tmp_path):
 
 
 def test_several_languages(tmp_path):
-    content, vectors = (
-        "language,word,gloss\nfra,main,hand\ndeu,Hand,hand\nfra,sang,blood\n",
-        any_vectors("hand", "blood", "main"),
-    )
+    content = "language,word,gloss\nfra,main,hand\ndeu,Hand,hand\nfra,sang,blood\n"
+    vectors = any_vectors("hand", "blood", "main")
     with pytest.raises(sy.InputError, match=r"'fra', 'deu'.*--language"):
         read(tmp_path, content, vectors)
     french = read(tmp_path, content, vectors, language="FRA")
@@ -265,7 +263,9 @@ def test_a_workbook_of_raw_ipa_and_glosses_needs_no_options(english, command, tm
             "--json",
         )
     )
-    assert (result["n"], result["origin"]["units"], result["pvalue"]) == (2000, "phones", 0.0001)
+    # With no spellings, homophones cannot be told from one word's senses.
+    assert result["n"] == len(set(english.forms[:2000]))
+    assert (result["origin"]["units"], result["pvalue"]) == ("phones", 0.0001)
 
 
 @needs_data

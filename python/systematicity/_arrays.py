@@ -1,12 +1,13 @@
 """Turns what users pass into arrays that the extension can borrow."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._errors import InputError
-from ._types import Floats, Indices, Reals
+from ._types import Column, Floats, Indices, Mask, Reals
 
 
 def as_reals(values: ArrayLike, name: str) -> Reals:
@@ -22,6 +23,38 @@ def as_reals(values: ArrayLike, name: str) -> Reals:
         return np.require(array, np.float32 if single else np.float64, ["C", "A"])
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must be a rectangular array of real numbers: {error}") from None
+
+
+def as_mask(keep: ArrayLike, count: int) -> Mask:
+    given = np.asarray(keep)
+    if given.shape == (count,) and np.isin(given, (0, 1)).all():
+        return given.astype(bool)
+    are_places = given.dtype.kind in "iu" and np.all((-count <= given) & (given < count))
+    if given.ndim != 1 or (given.size and not are_places):
+        raise InputError(
+            f"keep must be true or false for each of the {count:,} words, or list their places "
+            f"from 0 to {count - 1:,}."
+        )
+    mask = np.zeros(count, bool)
+    mask[given.astype(np.intp)] = True
+    return mask
+
+
+def as_column(values: Iterable[Any]) -> Column:
+    """Numbers as numbers, and anything else as the objects that they are."""
+    if isinstance(values, np.ndarray) and values.ndim == 1:
+        is_text = values.dtype == object and set(map(type, values)) == {str}
+        if is_text or values.dtype.kind in "biuf":
+            return values.copy()
+    items = (
+        values.to_numpy(object, na_value=np.nan).tolist()
+        if hasattr(values, "to_numpy")
+        else list(values)
+    )
+    # None and pandas's NA, which cannot be compared, both become NaN.
+    items = [np.nan if item is None or type(item).__name__ == "NAType" else item for item in items]
+    numeric = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
+    return np.array(items) if numeric else np.fromiter(items, object, len(items))
 
 
 def number_labels(labels: Iterable[Hashable]) -> Indices:

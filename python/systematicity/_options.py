@@ -1,6 +1,6 @@
 """The values that options take. The command line reads them without importing NumPy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -67,3 +67,10 @@ class ReadOptions:
     keys: Path | None = None
     min_coverage: float = 0.5
     allow_subwords: bool = False
+
+
+def listed(names: str | Iterable[str] | None) -> list[str]:
+    """Several names, which an option may give in one text with commas between them."""
+    if isinstance(names, str):
+        return [name.strip() for name in names.split(",")] if names else []
+    return [] if names is None else list(names)

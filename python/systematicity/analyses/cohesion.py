@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .._errors import InputError, check_count, refuse_together, sample
-from .._options import Side, Within
+from .._options import Side, Within, listed
 from .._resources import Resources, choose_seed, use_resources
 from .._result import Result, Summary
 from .._types import Floats, Indices, Progress
@@ -136,7 +136,7 @@ def cohesion(
     """Test each group's mean pairwise cosine against random groups of words like its own.
 
     Args:
-        lexicon: The words. Of those that share a vector, one is used.
+        lexicon: The words. Each vector counts once, and so does a word with several meanings.
         patterns: Candidates, such as "gl-", "-mp", or "-str-" for any position.
         length: Without patterns, words are grouped by this many segments. By default, 2.
         side: Where those segments stand: "prefix", the default, or "suffix".
@@ -169,10 +169,8 @@ def cohesion(
     """
     if patterns is not None:
         refuse_together("patterns", "The patterns are the groups.", by=by, length=length, side=side)
-    design, seed = (
-        Design.of(lexicon, within=within, bands=bands, unit=unit, by=by),
-        choose_seed(seed),
-    )
+    design = Design.of(lexicon, within=within, bands=bands, unit=unit, by=by)
+    seed = choose_seed(seed)
     words = design.words
     require_words(words, 3, "Testing cohesion")
     origin = design.check_shuffles()
@@ -182,7 +180,7 @@ def cohesion(
         groups, grouping = grouped(design, length, side)
     else:
         grouping = "pattern"
-        groups = by_patterns(words, patterns.split(",") if isinstance(patterns, str) else patterns)
+        groups = by_patterns(words, listed(patterns))
     large = {label: rows for label, rows in groups.items() if len(rows) >= min_words}
     shuffling = Shuffling(permutations_for(permutations), seed, design.strata)
     vectors = require_vectors(words)

@@ -150,7 +150,7 @@ def local_mantel(
     """Run an upper-tail Mantel test and a test of cohesion inside each group of words.
 
     Args:
-        lexicon: The words. Of those that share a vector, one is used.
+        lexicon: The words. Each vector counts once, and so does a word with several meanings.
         length: Words are grouped by this many segments. By default, 2.
         side: Where those segments stand: "prefix", the default, or "suffix".
         by: Group by this column instead.
@@ -238,7 +238,7 @@ def local_mantel(
     )
     sizes = table["count"].to_numpy()
     means = _weighted_means(excesses, sizes)
-    comparison = replace(comparison, origin=comparison.origin.noting(unrivalled_notes(cohesive)))
+    comparison = replace(comparison, notes=[*comparison.notes, *unrivalled_notes(cohesive)])
     return LocalMantelResult(
         table=table.sort_values(
             ["pvalue", "statistic"], ascending=[True, False], ignore_index=True

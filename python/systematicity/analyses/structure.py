@@ -15,7 +15,16 @@ from .._options import Distance, Method, Within
 from .._resources import Resources, choose_seed, use_resources
 from .._result import Result, Summary
 from .._types import Floats, Indices, Progress
-from ..lexicon import Described, Design, FromDesign, Lexicon, Meaning, as_strata, check_lexicon
+from ..lexicon import (
+    Described,
+    Design,
+    FromDesign,
+    Lexicon,
+    Meaning,
+    as_strata,
+    check_lexicon,
+    listed_columns,
+)
 from ..phonology import EditCosts, Metric, encode
 from ..stats import (
     ConstantDistancesError,
@@ -176,10 +185,9 @@ def structure(
 
 
 def _checked_columns(lexicon: Lexicon, by: Any) -> tuple[str, ...]:
-    if isinstance(by, str) and not find_name(by, lexicon.columns):
-        by = [name.strip() for name in by.split(",")]
-    is_list = np.iterable(by) and not isinstance(by, str)
-    names = tuple(dict.fromkeys(by if is_list else filter(None, [by])))
+    if isinstance(by, str):
+        by = listed_columns(lexicon, by)
+    names = tuple(dict.fromkeys(by if np.iterable(by) else filter(None, [by])))
     for name in names:
         lexicon.column(name)
         if name in OWN_COLUMNS:

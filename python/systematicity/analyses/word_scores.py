@@ -84,7 +84,7 @@ def word_scores(
     """Score each word's part in the Mantel test's excess, most systematic first.
 
     Args:
-        lexicon: The words. Of those that share a vector, one is used.
+        lexicon: The words. Each vector counts once, and so does a word with several meanings.
         fit: A result of `information` on this lexicon, whose held-out bits join the table.
         meaning: Columns or a matrix in place of the vectors, as for `mantel`.
         item: With a matrix, the column that gives each word's row in it.

@@ -7,9 +7,9 @@ from cyclopts import Parameter
 
 import systematicity as sy
 
-from .._options import Distance
+from .._options import Distance, listed
 from ._groups import MEANINGS_GROUP, RequiredPath
-from ._shared import COUNTING, MEANINGS, MEANT_INPUT, RUNNING, Counting, MeantInput, Running, listed
+from ._shared import COUNTING, MEANINGS, MEANT_INPUT, RUNNING, Counting, MeantInput, Running
 
 
 def analyze(

@@ -13,7 +13,7 @@ from cyclopts import Parameter
 import systematicity as sy
 
 from .._errors import refuse_together
-from .._options import Distance, Method, ReadOptions
+from .._options import Distance, Method, ReadOptions, listed
 from .._text import visible, visible_json
 from ._groups import DISTANCES, FILTERS, HELD, MEANINGS_GROUP, OUTPUT, READING, RequiredText
 
@@ -22,11 +22,6 @@ if TYPE_CHECKING:
 
     from .._result import Result
     from ..report import Reported
-
-
-def listed(names: str | None) -> list[str]:
-    """The names in an option that has commas between them."""
-    return [name.strip() for name in names.split(",")] if names else []
 
 
 @Parameter(name="*", group=FILTERS)
@@ -188,7 +183,7 @@ class Holding(Counting):
     def keywords(self) -> dict[str, Any]:
         if self.within is None:
             return super().keywords()
-        names = [name.strip() for name in self.within.split(",")]
+        names = listed(self.within) or [self.within]
         return super().keywords() | {"within": None if names == ["none"] else names}
 
 

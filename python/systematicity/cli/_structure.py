@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import systematicity as sy
 
-from .._options import Distance, Method
+from .._options import Distance, Method, listed
 from ._groups import RequiredPath
 from ._shared import (
     MEANINGS,
@@ -12,7 +12,6 @@ from ._shared import (
     Meanings,
     PlainInput,
     Plotting,
-    listed,
 )
 
 

@@ -6,9 +6,9 @@ from cyclopts import Parameter
 import systematicity as sy
 
 from .._errors import refuse_together
-from .._options import Distance, Protocol
+from .._options import Distance, Protocol, listed
 from ._groups import READING, RequiredPath
-from ._shared import HOLDING, RUNNING, Holding, LanguagesWithVectors, Running, listed
+from ._shared import HOLDING, RUNNING, Holding, LanguagesWithVectors, Running
 
 
 def survey(

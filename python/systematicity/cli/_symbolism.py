@@ -38,7 +38,7 @@ def symbolism(
     options = controls.keywords() | running.keywords()
     options.update(features=features, min_words=min_words, permutations=permutations, alpha=alpha)
     result = sy.symbolism(source.read(lexicon), rating, **options)
-    more = {"predictions": result.predict(predict.split(","))} if predict else {}
+    more = {"predictions": result.predict(predict)} if predict else {}
     running.show(
         result, [lambda: write_new_table(result.words, word_table)] if word_table else [], **more
     )

@@ -225,10 +225,8 @@ def _check_options(options: ReadOptions, has_vectors: bool) -> None:
     if not 0 <= options.min_coverage <= 1:
         raise InputError(f"min_coverage is a share from 0 to 1, not {options.min_coverage}.")
     if not has_vectors:
-        names, defaults = (
-            ("key", "keys", "write_keys", "min_coverage", "allow_subwords"),
-            ReadOptions(),
-        )
+        names = ("key", "keys", "write_keys", "min_coverage", "allow_subwords")
+        defaults = ReadOptions()
         changed = {
             name: True for name in names if getattr(options, name) != getattr(defaults, name)
         }

@@ -1,10 +1,11 @@
 """The Lexicon, its filters, and the Design: which words count, and which may trade meanings."""
 
 from ._classes import Classes
-from ._described import Described, Meaning, categories
-from ._design import LITTLE_TO_SHUFFLE, Design, FromDesign, as_strata, part_of_speech, related_by
-from ._glosses import glossed, word_columns
+from ._described import Described, Meaning, categories, listed_columns, name_and_kind
+from ._design import Design, FromDesign, as_strata, related_by
+from ._glosses import glossed, telling_gloss, word_columns
 from ._groups import EXAMPLES, Groups, by_affix, by_patterns, examples, grouped, neighbours
+from ._held import part_of_speech
 from ._language import Language
 from ._lexicon import (
     MOST_WORDS,
@@ -14,7 +15,6 @@ from ._lexicon import (
     require_vectors,
     require_words,
     shuffled_rows,
-    telling_gloss,
 )
 from ._meanings import (
     MOST_DIMENSIONS,
@@ -30,7 +30,6 @@ from ._origin import FromLexicon, LeftOut, Origin
 
 __all__ = [
     "EXAMPLES",
-    "LITTLE_TO_SHUFFLE",
     "MOST_DIMENSIONS",
     "MOST_WORDS",
     "Classes",
@@ -58,7 +57,9 @@ __all__ = [
     "glossed",
     "grouped",
     "has_direction",
+    "listed_columns",
     "mean_direction",
+    "name_and_kind",
     "neighbours",
     "part_of_speech",
     "related_by",

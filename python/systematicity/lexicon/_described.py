@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .._arrays import number_labels
 from .._errors import InputError, check_choice, refuse_together, sample
-from .._options import ColumnKind
+from .._options import ColumnKind, listed
 from .._types import Column, Floats, Indices, Mask
 from ..stats import Attributes
 from ..tables import find_name, is_missing, mostly_numbers, why_not_numeric
@@ -102,9 +102,9 @@ def categories(column: Column) -> list[Any]:
 def _named_columns(lexicon: Lexicon, meaning: Any) -> dict[str, str | None] | None:
     """Each column's kind, if that is given. None for a matrix."""
     if isinstance(meaning, str):
-        meaning = [meaning] if find_name(meaning, lexicon.columns) else meaning.split(",")
+        meaning = listed_columns(lexicon, meaning)
     if isinstance(meaning, list | tuple) and all(isinstance(name, str) for name in meaning):
-        meaning = dict(_name_and_kind(lexicon, text.strip()) for text in meaning)
+        meaning = dict(name_and_kind(lexicon, text.strip()) for text in meaning)
     if not isinstance(meaning, Mapping):
         return None
     if not meaning:
@@ -115,7 +115,13 @@ def _named_columns(lexicon: Lexicon, meaning: Any) -> dict[str, str | None] | No
     return dict(meaning)
 
 
-def _name_and_kind(lexicon: Lexicon, text: str) -> tuple[str, str | None]:
+def listed_columns(lexicon: Lexicon, text: str) -> list[str]:
+    """A comma divides two names, unless it is part of one."""
+    return [text] if find_name(text, lexicon.columns) else listed(text)
+
+
+def name_and_kind(lexicon: Lexicon, text: str) -> tuple[str, str | None]:
+    """`size:number` is the column `size`, of the kind `number`."""
     name, colon, kind = text.rpartition(":")
     return (name.strip(), kind.strip()) if colon and text not in lexicon.columns else (text, None)
 

@@ -4,48 +4,40 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 
-from .._arrays import crossed, number_labels
+from .._arrays import number_labels
 from .._errors import InputError
 from .._options import Within
 from .._result import Summary
 from .._types import Column, Indices, Mask
 from ..phonology import spelled
 from ..stats import Strata
-from ..tables import column_name, is_missing
-from ._classes import Classes
+from ..tables import is_missing
 from ._described import Described
-from ._lexicon import SYNONYM, Lexicon, require_vectors, select_all
+from ._held import Held, with_values
+from ._lexicon import SYNONYM, Lexicon, concepts_or_keys, require_vectors, select_all
 from ._meanings import check_varied, first_with_vector
 from ._origin import FromLexicon, Origin
 from ._representatives import lot, representatives
 
 #: With fewer arrangements than this, a result says how small its p can be.
 FEW_ARRANGEMENTS = 200
-LITTLE_TO_SHUFFLE = "Holding"
 _HOLD_LESS = "Use more words, or hold less, as mantel does with within=None (--within none)."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Design:
+class Design(Held):
     """The arrays here have an entry for every word of `lexicon`, whether it counts or not."""
 
     lexicon: Lexicon
     #: The words that pass each rule, by the reason that the others are left out.
     passing: dict[str, Mask]
-    #: Words of one class are alike in every column of `within`.
-    classes: Indices
     #: Related words have one number.
     units: Indices
-    #: The classes of the column that words are grouped by.
-    grouping: Classes | None
-    within: tuple[str, ...]
-    #: The columns that were cut into bands, and into how many.
-    bands: dict[str, int]
     unit: str | None
     #: The meanings, where they are not vectors.
     described: Described | None
@@ -63,44 +55,30 @@ class Design:
         described: Described | None = None,
         counts_repeats: bool = False,
     ) -> Design:
-        """With `first_listed`, the first word with each vector counts, whatever its key. With
-        `counts_repeats`, a word counts again each time that it is listed."""
+        """With `first_listed`, the first word with each vector counts, and no other rule applies.
+        With `counts_repeats`, so does a described word each time that it is listed."""
         if described is None:
             check_varied(require_vectors(lexicon))
-        # What is itself the meaning cannot also be held.
-        rated = described.names[0] if described and described.kinds == ("category",) else None
-        names = _held_columns(lexicon, within, by or rated)
-        columns = {name: Classes.of(lexicon, name, bands) for name in (*names, *filter(None, [by]))}
-        banded = {name: column.bands for name, column in columns.items() if column.bands}
-        if bands is not None and not banded:
-            raise InputError(
-                "bands has nothing to cut. Name a numeric column with more values, such as "
-                "frequency, in within, or leave bands out."
-            )
-        levels = [columns[name].numbers for name in names]
-        # A file's own length may count letters where the forms are phones. Both are then held.
-        if "length" in map(column_name, names):
-            levels.append(lexicon.lengths)
+        held = Held.of_columns(lexicon, within, described, bands, by)
         units = np.arange(len(lexicon))
         if unit is not None:
-            units = related_by(lexicon.column(_with_values(lexicon, unit)))
-        if described is None:
-            passing = _independent_words(lexicon, units, unit, first_listed)
-        else:
-            passing = described.passing(lexicon, counts_repeats)
+            units = related_by(lexicon.column(with_values(lexicon, unit)))
         design = cls(
+            **vars(held),
             lexicon=lexicon,
-            passing=passing,
-            described=described,
-            classes=crossed(levels, len(lexicon)),
+            passing=described.passing(lexicon, counts_repeats) if described else {},
             units=units,
-            grouping=columns[by] if by else None,
-            within=names,
-            bands=banded,
             unit=unit,
+            described=described,
         )
+        if unit is not None:
+            design = design.one_of_each(units, f"sharing another word's {unit}")
         if described:
-            return design.one_of_each(units, unit) if unit else design
+            return design
+        design = design._without_synonyms(first_listed)
+        if not first_listed:
+            # A word's senses are close in meaning and the same in form, whatever its sounds are.
+            design = design.one_of_each(number_labels(lexicon.words), "listed for another meaning")
         # Synonyms can hide that all the distinct vectors are equally far apart.
         if len(design.rows) < len(lexicon):
             check_varied(require_vectors(design.words))
@@ -108,8 +86,7 @@ class Design:
 
     def holding(self, within: Within) -> Design:
         """The same words, with other columns held."""
-        other = Design.of(self.lexicon, within=within, described=self.described)
-        return replace(self, classes=other.classes, within=other.within, bands=other.bands)
+        return replace(self, **vars(Held.of_columns(self.lexicon, within, self.described)))
 
     def without(self, rows: Indices, reason: str) -> Design:
         """The same, with these rows of `lexicon` left out too."""
@@ -117,23 +94,35 @@ class Design:
         keep[rows] = False
         return replace(self, passing=self.passing | {reason: keep})
 
-    def one_of_each(self, groups: Indices, shared: str = "group") -> Design:
-        """The same, with one word counted for each of these groups of linked words."""
-        if self.described is None:
-            return replace(self, passing=_independent_words(self.lexicon, groups, shared, False))
-        forms, rows = self.lexicon.forms, self.rows
+    def one_of_each(self, groups: Indices, reason: str) -> Design:
+        """The same, with one word still counted for each of these groups of linked words."""
+        lexicon, rows = self.lexicon, self.rows
+        concepts = concepts_or_keys(lexicon)
 
-        def rank(place: int) -> tuple[int, bytes]:
-            form = forms[rows[place]]
-            return len(form), lot((self.lexicon.words[rows[place]], spelled(form)))
+        def rank(place: int) -> tuple[int, bytes, bytes]:
+            row = rows[place]
+            name = (lexicon.words[row], spelled(lexicon.forms[row]))
+            meaning = None if concepts is None else concepts[row]
+            if meaning is None and lexicon.vectors is not None:
+                meaning = lexicon.vectors[row].tobytes()
+            # The shortest word has the fewest affixes, which would tie it to other roots' words.
+            return len(lexicon.forms[row]), lot(name), lot((name, meaning))
 
         others = representatives(groups[rows], rank) != np.arange(len(rows))
-        return self.without(rows[others], f"sharing another word's {shared}")
+        return self.without(rows[others], reason)
+
+    def _without_synonyms(self, first_listed: bool) -> Design:
+        if first_listed:
+            stands = first_with_vector(require_vectors(self.words)) == np.arange(len(self.rows))
+        else:
+            stands = self.words.is_distinct()
+        return self.without(self.rows[~stands], SYNONYM)
 
     @cached_property
     def rows(self) -> Indices:
         """Where the words that count stand in `lexicon`."""
-        return np.flatnonzero(np.logical_and.reduce(list(self.passing.values())))
+        everyone = np.ones(len(self.lexicon), bool)
+        return np.flatnonzero(reduce(np.logical_and, self.passing.values(), everyone))
 
     @cached_property
     def words(self) -> Lexicon:
@@ -161,7 +150,7 @@ class Design:
         if arrangements >= FEW_ARRANGEMENTS and 2 * movable.sum() >= len(self.rows):
             return self.words.origin
         note = (
-            f"{LITTLE_TO_SHUFFLE} {held} leaves little to shuffle: {movable.sum():,} of the "
+            f"Holding {held} leaves little to shuffle: {movable.sum():,} of the "
             f"{len(self.rows):,} words can trade meanings"
         )
         if arrangements < FEW_ARRANGEMENTS:
@@ -204,55 +193,6 @@ def as_strata(classes: Indices) -> Strata:
     return numbers.astype(np.uint32) if numbers.any() else None
 
 
-def part_of_speech(lexicon: Lexicon) -> str | None:
-    """The column to control for, if the lexicon has more than one part of speech."""
-    return "pos" if lexicon.pos is not None and lexicon.classes("pos").any() else None
-
-
-def _held_columns(lexicon: Lexicon, within: Within, by: str | None) -> tuple[str, ...]:
-    if within is None:
-        return ()
-    held: list[str] = []
-    for name in [within] if isinstance(within, str) or not np.iterable(within) else within:
-        held += _usual_controls(lexicon, by) if name == "auto" else [_with_values(lexicon, name)]
-    return tuple(dict.fromkeys(held))
-
-
-def _with_values(lexicon: Lexicon, name: str) -> str:
-    if len(lexicon) and all(map(is_missing, lexicon.column(name))):
-        raise InputError(f"The column {name!r} is empty, so it would control for nothing.")
-    return name
-
-
-def _usual_controls(lexicon: Lexicon, by: str | None) -> list[str]:
-    """Length and part of speech, less the one that `by` is, under whatever name."""
-    usual = list(filter(None, ["length", part_of_speech(lexicon)]))
-    if by is None:
-        return usual
-    grouping = lexicon.classes(by)
-    return [name for name in usual if not np.array_equal(lexicon.classes(name), grouping)]
-
-
 def related_by(values: Column) -> Indices:
     """Numbers words with equal values alike. A word with no value is related to no other."""
     return number_labels(object() if is_missing(value) else value for value in values.tolist())
-
-
-def _independent_words(
-    lexicon: Lexicon, units: Indices, unit: str | None, first_listed: bool
-) -> dict[str, Mask]:
-    rows, vectors = np.arange(len(lexicon)), require_vectors(lexicon)
-    if unit is None:
-        return {
-            SYNONYM: first_with_vector(vectors) == rows if first_listed else lexicon.is_distinct()
-        }
-
-    def rank(row: int) -> tuple[int, bytes]:
-        # The shortest word has the fewest affixes, which would tie it to other roots' words.
-        form = lexicon.forms[row]
-        return len(form), lot((lexicon.words[row], spelled(form), vectors[row].tobytes()))
-
-    stands_for_unit = representatives(units, rank) == rows
-    is_distinct = np.ones(len(lexicon), bool)
-    is_distinct[stands_for_unit] = lexicon.select(stands_for_unit, "related").is_distinct()
-    return {f"sharing another word's {unit}": stands_for_unit, SYNONYM: is_distinct}

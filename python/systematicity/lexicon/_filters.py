@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from .._errors import InputError
+from .._options import listed
 from .._types import Form, Mask
 from ..phonology import composed, folded, spelled
 
@@ -19,8 +20,7 @@ LONGEST_LINK, LONGEST_ENDING = 1, 2
 def without_endings(
     words: Sequence[str], forms: Sequence[Form], notation: str | None, endings: str | Iterable[str]
 ) -> Mask:
-    listed = endings.split(",") if isinstance(endings, str) else endings
-    typed = [composed(ending.replace(" ", "").lstrip("-")) for ending in listed]
+    typed = [composed(ending.replace(" ", "").lstrip("-")) for ending in listed(endings)]
     # Only DISC and its like tell capitals apart, and only IPA has look-alikes.
     lowered = typed if notation in ("symbols", "asjp") else map(str.lower, typed)
     phonetic = map(folded, typed) if notation == "ipa" else ()

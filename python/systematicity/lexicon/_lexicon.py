@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import json
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
 from itertools import compress
 from typing import TYPE_CHECKING, Any, cast
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import number_labels
+from .._arrays import as_column, as_mask, number_labels
 from .._errors import InputError, sample
 from .._text import visible
 from .._types import Column, Form, GivenForm, Indices, Mask, Reals
@@ -30,6 +30,7 @@ from ..tables import (
 )
 from . import _filters
 from ._conditions import rows_where
+from ._glosses import glosses_at
 from ._language import Language, language_of
 from ._meanings import as_vectors, first_with_vector, has_direction
 from ._origin import Origin
@@ -50,7 +51,8 @@ class Lexicon:
     Args:
         forms: For each word, a string of letters, or segments as a list or with spaces between.
         vectors: One row a word. An analysis that needs them says so.
-        words: How results name the words. By default, their forms.
+        words: How results name the words. By default, their forms. Rows with one name are one
+            word's senses, of which tests count one.
         pos: Each word's part of speech.
         columns: Any other values of the words, by name, for filters and controls.
         origin: Where the words came from. The readers set it.
@@ -94,7 +96,7 @@ class Lexicon:
         named: dict[Any, Any] = {} if columns is None else dict(columns.items())
         if pos is not None:
             named["pos"] = pos
-        self.columns = {str(name): _as_column(values) for name, values in named.items()}
+        self.columns = {str(name): as_column(values) for name, values in named.items()}
         parts: list[tuple[str, Sized | None]] = [("vectors", self.vectors), ("words", self.words)]
         for name, values in [*parts, *self.columns.items()]:
             if values is not None and len(values) != len(self):
@@ -274,14 +276,14 @@ class Lexicon:
             ['kitten']
         """
         selected = copy.copy(self)
-        selected._keep(_as_mask(keep, len(self)), reason)
+        selected._keep(as_mask(keep, len(self)), reason)
         return selected
 
     def distinct(self) -> Lexicon:
         """Keep one word for each distinct vector, since synonyms are not independent.
 
         Returns:
-            A new lexicon, of the words that tests count.
+            A new lexicon.
 
         Example:
             >>> import systematicity as sy
@@ -398,41 +400,9 @@ class Lexicon:
         self.origin = replace(origin, example=self._example())
 
 
-def _as_mask(keep: ArrayLike, count: int) -> Mask:
-    given = np.asarray(keep)
-    if given.shape == (count,) and np.isin(given, (0, 1)).all():
-        return given.astype(bool)
-    are_places = given.dtype.kind in "iu" and np.all((-count <= given) & (given < count))
-    if given.ndim != 1 or (given.size and not are_places):
-        raise InputError(
-            f"keep must be true or false for each of the {count:,} words, or list their places "
-            f"from 0 to {count - 1:,}."
-        )
-    mask = np.zeros(count, bool)
-    mask[given.astype(np.intp)] = True
-    return mask
-
-
 def _read_only(vectors: Reals) -> Reals:
     vectors.flags.writeable = False
     return vectors
-
-
-def _as_column(values: Iterable[Any]) -> Column:
-    """Numbers as numbers, and anything else as the objects that they are."""
-    if isinstance(values, np.ndarray) and values.ndim == 1:
-        is_text = values.dtype == object and set(map(type, values)) == {str}
-        if is_text or values.dtype.kind in "biuf":
-            return values.copy()
-    items = (
-        values.to_numpy(object, na_value=np.nan).tolist()
-        if hasattr(values, "to_numpy")
-        else list(values)
-    )
-    # None and pandas's NA, which cannot be compared, both become NaN.
-    items = [np.nan if item is None or type(item).__name__ == "NAType" else item for item in items]
-    numeric = all(isinstance(item, int | float | np.number | np.bool_) for item in items)
-    return np.array(items) if numeric else np.fromiter(items, object, len(items))
 
 
 def check_lexicon(lexicon: object) -> None:
@@ -459,18 +429,6 @@ def concepts_or_keys(lexicon: Lexicon) -> Column | None:
     may hold a few broad categories, so it counts only if it was looked up."""
     concepts = lexicon._first_filled(CONCEPT)
     return lexicon.keys if concepts is None else concepts
-
-
-def glosses_at(lexicon: Lexicon, rows: Sequence[int]) -> list[str]:
-    """Empty where a word has none, or only a number or itself."""
-    if (column := lexicon.glosses) is None:
-        return [""] * len(rows)
-    return [telling_gloss(lexicon.words[row], column[row]) for row in rows]
-
-
-def telling_gloss(word: str, gloss: object) -> str:
-    is_text = isinstance(gloss, str) and not is_missing(gloss) and any(map(str.isalpha, gloss))
-    return str(gloss) if is_text and str(gloss).casefold() != word.casefold() else ""
 
 
 def require_words(lexicon: Lexicon, least: int, purpose: str) -> None:

@@ -59,10 +59,8 @@ def onset_bits(
     jobs = [model.job for model in models]
     network = Network(jobs, [model.weights for model in models], device)
     words = Words([job.corpus for job in jobs], [job.context() for job in jobs], device)
-    numbers, weights = (
-        words.longest_first([job.split.test for job in jobs]),
-        network.named(network.parameters),
-    )
+    numbers = words.longest_first([job.split.test for job in jobs])
+    weights = network.named(network.parameters)
     real = numbers > 0
     rows = (numbers - words.firsts[:-1, None])[real]
     following = defaultdict(set)

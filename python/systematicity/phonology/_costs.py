@@ -81,10 +81,8 @@ class EditCosts(Result):
                     f"{MOST_COST:,.0f}, the same both ways, and 0 from a symbol to itself."
                 )
         symbols = with_gap(sorted(frozenset().union(*listed) - {GAP}))
-        places, matrix = (
-            {symbol: place for place, symbol in enumerate(symbols)},
-            1 - np.eye(len(symbols)),
-        )
+        places = {symbol: place for place, symbol in enumerate(symbols)}
+        matrix = 1 - np.eye(len(symbols))
         for pair, cost in listed.items():
             ends = [places[symbol] for symbol in pair]
             matrix[ends, ends[::-1]] = cost

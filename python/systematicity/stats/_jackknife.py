@@ -12,18 +12,10 @@ from ._sample import PairSample
 
 #: The powers of x and y in each of the engine's sums.
 POWERS = [
-    (1, 0),
-    (0, 1),
-    (2, 0),
-    (0, 2),
-    (1, 1),
-    (3, 0),
-    (2, 1),
-    (1, 1),
-    (1, 1),
-    (2, 0),
-    (0, 2),
-    (1, 1),
+    *[(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)],  # moments
+    *[(3, 0), (2, 1)],  # xxx and xxy
+    *[(1, 1), (1, 1)],  # explained and null_loss
+    *[(2, 0), (0, 2), (1, 1)],  # between_blocks
 ]
 
 
@@ -61,10 +53,8 @@ class Jackknife:
             pairs = math.comb(sums.shape[1], 2)
         else:
             sums /= (sample.norms ** np.array(POWERS)).prod(axis=1, keepdims=True)
-            pairs, (statistic, null_mean) = (
-                sample.pairs,
-                sample.correlations([statistic, null_mean]),
-            )
+            pairs = sample.pairs
+            (statistic, null_mean) = sample.correlations([statistic, null_mean])
         return cls(
             moments=sums[:5],
             xxx=sums[5],

@@ -17,10 +17,8 @@ def partial_correlations(permuted: Permuted) -> tuple[Floats, float]:
         raise InputError("One control follows from the others. Leave it out.")
     # The correlations with controls that have been made uncorrelated.
     whitening = np.linalg.inv(np.linalg.cholesky(among)).T
-    xz, yz = (
-        permuted.correlations[:, 1:] @ whitening,
-        permuted.fixed_correlations[0, 1:] @ whitening,
-    )
+    xz = permuted.correlations[:, 1:] @ whitening
+    yz = permuted.fixed_correlations[0, 1:] @ whitening
     free_x, free_y = 1 - (xz**2).sum(axis=1), 1 - float(yz @ yz)
     if min(free_x[0], free_y) < COLLINEAR:
         name = "x" if free_x[0] < free_y else "y"

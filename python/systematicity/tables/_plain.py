@@ -27,9 +27,10 @@ def open_table(source: FilePath | pd.DataFrame, named: Collection[str]) -> Table
         if not hasattr(source, "columns"):
             raise InputError(f"A table is a path or a DataFrame, not a {type(source).__name__}.")
         return from_frame(source)
-    if not Path(source).is_file():
-        raise InputError(f"The table {source} does not exist.")
-    return read_table(Path(source), named)
+    path = Path(source).expanduser()
+    if not path.is_file():
+        raise InputError(f"The table {path} does not exist.")
+    return read_table(path, named)
 
 
 def read_table(

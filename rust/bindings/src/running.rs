@@ -9,7 +9,7 @@ use systematicity_core::{Error, Run, simd};
 
 import_exception!(systematicity._errors, InputError);
 create_exception!(
-    _core,
+    systematicity._core,
     ConstantError,
     PyValueError,
     "All distances of source `args[0]` are equal."

@@ -241,7 +241,7 @@ def summarize(models: LanguageModels, permutations: int, threads: int | None) ->
         nulls = np.array([refit.word_gains()[scored].mean() for refit in models.refits])
         excess = estimate - float(nulls.mean())
         null_pvalue = pvalue(np.r_[estimate, nulls], "greater", scale=1.0) if estimate > 0 else 1.0
-    independent = experiment.design.one_of_each(experiment.groups)
+    independent = experiment.design.one_of_each(experiment.groups, "linked to another word")
     origin = lexicon.select(scored, "reserved for tuning").origin
     return InformationResult(
         entropy=float(without.mean()),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, get_args
@@ -16,7 +16,6 @@ from ..._resources import Resources
 from ..._result import Summary
 from ..._types import Floats, Indices, Reals
 from ...lexicon import (
-    LITTLE_TO_SHUFFLE,
     Described,
     Design,
     FromDesign,
@@ -72,7 +71,11 @@ class Comparison:
     #: The mean direction that centring takes away, if the vectors are centred.
     mean: Floats | None
     clip: bool
-    origin: Origin
+    #: What there is to say of the distances.
+    notes: Sequence[str]
+
+    def __post_init__(self) -> None:
+        self.design.check_shuffles()
 
     @classmethod
     def plan(
@@ -108,18 +111,18 @@ class Comparison:
             design=design,
             encoded=encoded,
             metric=metric,
-            origin=design.check_shuffles().noting(notes),
+            notes=notes,
             mean=mean_direction(require_vectors(words)) if center else None,
             clip=bool(clip),
         )
 
     def holding(self, within: Within) -> Comparison:
         """The same words and distances, within other strata."""
-        design = self.design.holding(within)
-        notes = [note for note in self.origin.notes if not note.startswith(LITTLE_TO_SHUFFLE)]
-        origin = design.check_shuffles()
-        origin = origin.noting(note for note in notes if note not in origin.notes)
-        return replace(self, design=design, origin=origin)
+        return replace(self, design=self.design.holding(within))
+
+    @property
+    def origin(self) -> Origin:
+        return self.design.check_shuffles().noting(self.notes)
 
     @property
     def vectors(self) -> Reals:

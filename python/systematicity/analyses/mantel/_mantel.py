@@ -102,7 +102,7 @@ def mantel(
     """Test the correlation between form distance and meaning distance, over all pairs of words.
 
     Args:
-        lexicon: The words. Of those that share a vector, one is used.
+        lexicon: The words. Each vector counts once, and so does a word with several meanings.
         meaning: In place of the vectors: columns, such as ["size", "shape:category"] or
             {"direction": "angle"}; or a matrix of distances between the meanings.
         item: With a matrix, the column that gives each word's row in it.
@@ -141,17 +141,13 @@ def mantel(
     permutations, seed = check_test(permutations, alternative), choose_seed(seed)
     if max_pairs is not None:
         max_pairs = check_count("max_pairs", _whole(max_pairs), LEAST_SAMPLED_PAIRS, 2**62)
-    design, share = (
-        design_under(protocol, lexicon, within, bands, unit, None, meaning, item),
-        learning_share(distance),
-    )
+    design = design_under(protocol, lexicon, within, bands, unit, None, meaning, item)
+    share = learning_share(distance)
     center = center and (protocol != "paper" or meaning is not None)
     with use_resources("Mantel test", threads, progress) as resources:
         comparison = Comparison.plan(design, distance, clip, center, seed, resources.part(0, share))
-        shuffling, testing = (
-            Shuffling(permutations, seed, None, max_pairs),
-            resources.part(share, 1),
-        )
+        shuffling = Shuffling(permutations, seed, None, max_pairs)
+        testing = resources.part(share, 1)
         return mantel_tests([comparison], shuffling, testing, method, alternative, protocol)[0]
 
 
@@ -189,7 +185,10 @@ def _result(
     assert jackknife is not None
     interval = jackknife.interval(ranks=method == "spearman")
     null_mean = jackknife.null_mean if result.strata > 1 else 0.0
-    statistic = min(max(jackknife.statistic, -1.0), 1.0) if permuted.scale > 1 else result.statistic
+    statistic = result.statistic
+    if permuted.scale > 1:
+        # The arrangements were scored in float32, and the items' sums are finer.
+        statistic = min(max(jackknife.statistic, -1.0), 1.0)
     result = replace(result, statistic=statistic, null_mean=null_mean, excess=statistic - null_mean)
     return LexiconMantelResult(
         **vars(result),

@@ -144,7 +144,7 @@ def phonesthemes(
     """Find the prefixes and suffixes that meaning helps to predict.
 
     Args:
-        lexicon: The words. Models train on all, and tests count one word for each vector.
+        lexicon: The words. Models train on all, and tests count each word and each vector once.
         fit: A result of `information` on this lexicon, whose models and folds are reused. A `given`
             or `unit` that it was not fitted with is refused.
         given: A column to control for, or None. "auto" is part of speech, where there is one.

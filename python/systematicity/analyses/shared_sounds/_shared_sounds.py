@@ -118,7 +118,7 @@ def shared_sounds(
     """Test whether words that share sequences of one to three segments are close in meaning.
 
     Args:
-        lexicon: The words. Of those that share a vector, one is used.
+        lexicon: The words. Each vector counts once, and so does a word with several meanings.
         within: Meanings trade only among words alike in these columns. "auto" is length, and part
             of speech where there is one. None holds nothing.
         bands: How many bands of equal size a numeric column is cut into. By default, ten.

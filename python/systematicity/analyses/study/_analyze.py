@@ -15,7 +15,7 @@ from ...lexicon import Lexicon, Meaning, check_lexicon, part_of_speech, require_
 from ...neural import choose_device
 from ...phonology import EditCosts
 from ...stats import Shuffling, check_test
-from ..cohesion import CohesionResult, cohesion
+from ..cohesion import cohesion
 from ..information import information
 from ..local_mantel import local_mantel
 from ..mantel import Comparison, design_under
@@ -23,7 +23,7 @@ from ..phonesthemes import phonesthemes
 from ..shared_sounds import shared_sounds
 from ..symbolism import symbolism
 from ..word_scores import word_scores
-from ._controls import Controlled, has_repeats
+from ._controls import Controlled
 from ._profile import Profile
 from ._ratings import Ratings, rated
 from ._result import Study, gpu_notes
@@ -115,11 +115,11 @@ def analyze(
     if "mantel" in chosen:
         with use_resources("Mantel tests", threads, progress) as resources:
 
-            def plan(words: Lexicon, unit: str | None) -> Comparison:
+            def plan(words: Lexicon) -> Comparison:
                 design = design_under("default", words, "auto", None, unit, None, meaning, item)
                 return Comparison.plan(design, distance, True, center, seed, resources.part(0, 0))
 
-            comparison = plan(lexicon, unit)
+            comparison = plan(lexicon)
             tests = Controlled.of(comparison, plan, Shuffling(permutations, seed), resources)
         parts |= {"mantel": tests.main, "steps": tests.steps, "controls": tests.controls}
         parts["profile"] = Profile.of(comparison, seed, threads)
@@ -129,7 +129,7 @@ def analyze(
             on_result(tests.main)
     quick: dict[str, tuple[str, Callable[..., Result]]] = {
         "shared_sounds": ("shared sounds", partial(shared_sounds, permutations=permutations)),
-        "cohesion": ("cohesion", partial(_cohesion, center=center)),
+        "cohesion": ("cohesion", partial(cohesion, center=center)),
         "local": ("groups", partial(local_mantel, center=center, distance=distance)),
     }
     for measure, (name, analysis) in quick.items():
@@ -170,11 +170,6 @@ def _chosen(
     if names and not has_meaning:
         require_vectors(lexicon)
     return names
-
-
-def _cohesion(lexicon: Lexicon, unit: str | None, **options: Any) -> CohesionResult:
-    """A small group is cohesive as soon as one of its words is listed under two meanings."""
-    return cohesion(lexicon, unit=unit or ("word" if has_repeats(lexicon) else None), **options)
 
 
 def _modelled(

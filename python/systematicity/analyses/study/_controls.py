@@ -12,7 +12,6 @@ from ...stats import Shuffling
 from ..mantel import Comparison, LexiconMantelResult, mantel_tests
 
 BY_FREQUENCY, WITHOUT_COMPOUNDS = "within frequency bands", "without compounds"
-EACH_ONCE = "with each word once"
 
 
 @dataclass(frozen=True)
@@ -26,11 +25,11 @@ class Controlled:
     def of(
         cls,
         comparison: Comparison,
-        plan: Callable[[Lexicon, str | None], Comparison],
+        plan: Callable[[Lexicon], Comparison],
         shuffling: Shuffling,
         resources: Resources,
     ) -> Controlled:
-        """`plan` makes the comparison of other words, or with another unit."""
+        """`plan` makes the comparison of other words."""
         lexicon, held, skipped = comparison.design.lexicon, comparison.design.within, {}
         steps = {"no controls": comparison.holding(None)}
         if len(held) > 1:
@@ -46,24 +45,15 @@ class Controlled:
         tests = dict(zip(steps | further, others, strict=True))
         controls = {name: tests[name] for name in further}
         simple = lexicon.filter(single_words=True, drop_compounds=True)
-        fewer = {WITHOUT_COMPOUNDS: (simple, comparison.design.unit)}
-        if main.unit is None and has_repeats(comparison.design.words):
-            fewer[EACH_ONCE] = (lexicon, "word")
-        for name, (words, unit) in fewer.items():
-            if len(words) == len(lexicon) and unit == main.unit:
-                controls[name] = main
-                continue
+        if len(simple) == len(lexicon):
+            controls[WITHOUT_COMPOUNDS] = main
+        else:
             try:
-                testing = resources.part(0.8, 1)
-                (controls[name],) = mantel_tests([plan(words, unit)], shuffling, testing)
+                (test,) = mantel_tests([plan(simple)], shuffling, resources.part(0.8, 1))
+                controls[WITHOUT_COMPOUNDS] = test
             except InputError as error:
-                skipped[name] = str(error)
+                skipped[WITHOUT_COMPOUNDS] = str(error)
         return cls(main, {name: tests[name] for name in steps}, controls, skipped)
-
-
-def has_repeats(lexicon: Lexicon) -> bool:
-    """Whether a word is listed under several meanings, which are then alike for a plain reason."""
-    return len(set(lexicon.words)) < len(lexicon)
 
 
 def _frequency_column(lexicon: Lexicon) -> str | None:

@@ -23,10 +23,8 @@ def group_maps(lexicon: Lexicon, cohesion: CohesionResult) -> Figure:
     from ... import plots
 
     words, random = Design.of(lexicon, unit=cohesion.unit).words, np.random.default_rng(0)
-    units, everyone = (
-        unit_vectors(centred(require_vectors(words))),
-        by_affix(words.forms, 2, "prefix"),
-    )
+    units = unit_vectors(centred(require_vectors(words)))
+    everyone = by_affix(words.forms, 2, "prefix")
     labels = cohesion.table.query("significant").nlargest(GROUPS_DRAWN, "z")["group"]
     members = {label: random.permutation(everyone[label])[:MEMBERS_DRAWN] for label in labels}
     others = random.permutation(len(words))[:OTHERS_DRAWN]

@@ -11,7 +11,7 @@ import pandas as pd
 from ..._errors import InputError
 from ..._types import FilePath
 from ...io import with_columns
-from ...lexicon import Lexicon
+from ...lexicon import Lexicon, listed_columns, name_and_kind
 
 #: The names of columns, or a table whose columns they all are.
 Ratings = Sequence[str] | FilePath | pd.DataFrame
@@ -22,7 +22,7 @@ _ROW_NUMBERS = re.compile(r"(?:.*_)?id|(?:joined_)?(?:no|nr|index|row|unnamed_0|
 def rated(lexicon: Lexicon, ratings: Ratings) -> tuple[Lexicon, dict[str, str]]:
     """The lexicon with the ratings, and for each column how `symbolism` is to name it."""
     if isinstance(ratings, str) and not _is_file(ratings):
-        ratings = [name.strip() for name in ratings.split(",")]
+        ratings = listed_columns(lexicon, ratings)
     if isinstance(ratings, str | os.PathLike | pd.DataFrame):
         lexicon = with_columns(lexicon, ratings)
         ratings = [name for name in lexicon.origin.joined if not _ROW_NUMBERS.fullmatch(name)]
@@ -33,10 +33,9 @@ def rated(lexicon: Lexicon, ratings: Ratings) -> tuple[Lexicon, dict[str, str]]:
         )
     named = {}
     for text in ratings:
-        has_kind = text not in lexicon.columns and ":" in text
-        name = text.rpartition(":")[0] if has_kind else text
+        name, kind = name_and_kind(lexicon, text)
         # A rating is an amount, even on a scale of a few whole numbers.
-        is_amount = lexicon.column(name).dtype != object and not has_kind
+        is_amount = lexicon.column(name).dtype != object and kind is None
         named[name] = f"{name}:number" if is_amount else text
     return lexicon, named
 

@@ -20,7 +20,7 @@ from ..phonesthemes import PhonesthemeResult
 from ..shared_sounds import SharedSoundsResult
 from ..symbolism import SymbolismResult
 from ..word_scores import WordScoresResult
-from ._controls import BY_FREQUENCY, EACH_ONCE, WITHOUT_COMPOUNDS
+from ._controls import BY_FREQUENCY, WITHOUT_COMPOUNDS
 from ._map import group_maps
 from ._profile import Profile
 
@@ -90,8 +90,6 @@ class Study(Result, FromLexicon):
             tests["… and frequency"] = self.controls[BY_FREQUENCY]
         if (simple := self.controls.get(WITHOUT_COMPOUNDS)) and simple is not self.mantel:
             tests["Without compounds"] = simple
-        if EACH_ONCE in self.controls:
-            tests["Each word once"] = self.controls[EACH_ONCE]
         return _side_by_side({name: test for name, test in tests.items() if test.can_reject})
 
     @property

@@ -35,11 +35,9 @@ class Fit:
         cls, design: Design, values: Floats, categories: Sequence[Any] | None, has_features: bool
     ) -> Fit:
         """`values` has the rating of each word that counts, or its category's number."""
-        words, strata, given = (
-            design.words,
-            number_labels(design.classes[design.rows]),
-            values[:, None],
-        )
+        words = design.words
+        strata = number_labels(design.classes[design.rows])
+        given = values[:, None]
         if categories is not None and len(categories) > 2:
             given = (given == np.arange(len(categories))).astype(float)
         ratings = given - stratum_means(given, strata)[strata]

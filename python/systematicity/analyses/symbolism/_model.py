@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..._errors import InputError
+from ..._options import listed
 from ..._types import Floats, Form, GivenForm, Indices
 from ...phonology import TIE, Notation, as_forms, folded, spelled
 from ._cues import Cues
@@ -32,7 +33,7 @@ class RatingModel:
     notation: str | None
 
     def predict(self, given: Iterable[GivenForm] | str) -> pd.DataFrame:
-        words = given.split(",") if isinstance(given, str) else given
+        words = listed(given) if isinstance(given, str) else given
         forms = list(map(self._form, words)) if np.iterable(words) else []
         if not forms or not all(forms):
             raise InputError("predict takes a list of words, each with at least one sound.")

@@ -189,10 +189,8 @@ def symbolism(
     names = categories(lexicon.column(name)) if kind == "category" else None
     design, groups = _design(lexicon, described, within, bands, unit)
     origin, (values,) = design.check_shuffles(), described.values
-    rated, shuffling = (
-        np.flatnonzero(~np.isnan(values)),
-        Shuffling(permutations, seed, design.strata),
-    )
+    rated = np.flatnonzero(~np.isnan(values))
+    shuffling = Shuffling(permutations, seed, design.strata)
     # The matrices are small, so threads take whole batches of shuffles instead.
     with use_resources("Shuffles", threads, progress) as resources, threadpool_limits(1, "blas"):
         fit = Fit.of(design, values[design.rows], names, bool(features))
@@ -246,7 +244,8 @@ def _design(
     groups = linked_groups(
         [design.units, number_labels(map(tuple, lexicon.forms)), number_labels(lexicon.words)]
     )
-    design = design.one_of_each(groups, f"form, spelling or {unit}" if unit else "form or spelling")
+    shared = f"form, spelling or {unit}" if unit else "form or spelling"
+    design = design.one_of_each(groups, f"sharing another word's {shared}")
     require_words(design.words, LEAST_RATED_WORDS, "Predicting a rating")
     design.check_shuffles()
     classes = design.classes[design.rows]

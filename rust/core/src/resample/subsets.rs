@@ -62,7 +62,7 @@ impl Plan {
         Self { layout, depths, stops, subsets }
     }
 
-    /// Adds one draw to `picks`. A shuffle is uniform from any `order`, so it carries on from the last.
+    /// Adds one draw to `picks`. A shuffle is uniform from any `order`, so none is reset.
     fn draw(&self, order: &mut [u32], random: &mut Random, picks: &mut Vec<u32>) {
         for (places, &depth) in self.layout.places.iter().zip(&self.depths) {
             let stratum = &mut order[places.clone()];

@@ -1,5 +1,5 @@
-//! Ranks, or coarse distances, in float32, from 16-bit codes. A lexicon's test takes this way wherever it is right to
-//! well under 1e-6.
+//! Ranks, or coarse distances, in float32, from 16-bit codes. A lexicon's test takes this way
+//! wherever it is right to well under 1e-6.
 
 use std::sync::{Arc, OnceLock};
 

@@ -298,7 +298,7 @@ fn add_twos<T: Real>(sums: &mut [f64], values: &[T]) {
     }
 }
 
-/// Turns `count` rows of `width` cells, `stride` apart, into rows of pairs of values, `pitch` apart.
+/// Turns `count` rows of `width` cells, `stride` apart, into rows of value pairs, `pitch` apart.
 fn shear<C: Copy, T>(
     cells: &[C],
     stride: usize,
