@@ -43,6 +43,11 @@ def write_lexicon(folder, count):
 
 
 def blends(words, count):
-    """Any number of likely words: the start of one, and the rest of another."""
-    starts, ends = np.random.default_rng(0).integers(len(words), size=(2, count)).tolist()
-    return [words[start][:4] + words[end][4:] for start, end in zip(starts, ends, strict=True)]
+    """Any number of likely words, all different: the start of one, and the rest of another."""
+    rng, made = np.random.default_rng(0), {}
+    while len(made) < count:
+        starts, ends = rng.integers(len(words), size=(2, count - len(made))).tolist()
+        made |= dict.fromkeys(
+            words[a][:4] + words[b][4:] for a, b in zip(starts, ends, strict=True)
+        )
+    return list(made)

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 from scipy.stats import spearmanr
 
 from . import processes
-from .large_lexicon import frequent_words, needs_navec
+from .large_lexicon import blends, frequent_words, needs_navec
 
 SAMPLED_PAIRS = 500_000
 SCRIPT = """
@@ -52,8 +52,7 @@ def test_words(report, tmp_path, protocol, count):
 
 MILLION = """
 import time, numpy as np, systematicity as sy
-from benches.large_lexicon import blends
-words = blends(np.load({words!r}).tolist(), {count})
+words = np.load({words!r}).tolist()
 vectors = np.random.default_rng(0).standard_normal(({count}, 300), np.float32)
 start = time.perf_counter()
 result = sy.mantel(sy.Lexicon(words, vectors), max_pairs={pairs}, seed=0)
@@ -63,8 +62,9 @@ print(time.perf_counter() - start, result.pairs, result.z)
 
 @needs_navec
 def test_a_million_words(report, tmp_path):
-    np.save(path := str(tmp_path / "words.npy"), frequent_words()[0][:100_000])
+    real, path = frequent_words()[0][:100_000].tolist(), str(tmp_path / "words.npy")
     for count, pairs in (45_000, None), (10**6, 10**9):
+        np.save(path, blends(real, count))
         script = MILLION.format(words=path, count=count, pairs=pairs)
         printed, megabytes = processes.output_and_peak(script)
         seconds, scored, z = map(float, printed.split())

@@ -36,7 +36,7 @@ pub(crate) use square::Square;
 pub(crate) use subset::Subset;
 pub(crate) use tiles::Piecemeal;
 pub use tiles::{BLOCK, Cell, Scratch, Strip, TileMut, Tiles};
-pub(crate) use walk::Walk;
+pub use walk::Walk;
 pub use weighted::Weighted;
 pub use words::Words;
 

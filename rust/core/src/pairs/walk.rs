@@ -4,23 +4,41 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::{BLOCK, Cover, Pairs, Strip, Tiles};
-use crate::{Result, Run};
+use super::{BLOCK, Cell, Cover, Grid, Pairs, Strip, Tiles, Values};
+use crate::{Error, Result, Run};
 
-pub struct Walk<'a> {
-    pub tiles: Arc<dyn Tiles + 'a>,
+pub struct Walk<'a, C: Cell = f64> {
+    pub tiles: Arc<dyn Tiles<C> + 'a>,
     pub cover: Cover,
 }
 
 impl<'a> Walk<'a> {
-    /// Column blocks to a strip: few enough that it stays in the first-level cache.
-    const STRIP_BLOCKS: usize = 4;
-
     /// Every pair, with the items in their own order.
     pub fn whole(pairs: &'a dyn Pairs, precise: bool, level: Level) -> Self {
-        let cover = Cover::Triangle { items: pairs.items() };
-        let order = cover.laid_out(&Vec::from_iter(0..pairs.items() as u32));
-        Self { tiles: pairs.arrange(order, precise, level).into(), cover }
+        Self::in_own_order(pairs.items(), |order| pairs.arrange(order, precise, level))
+    }
+}
+
+impl<'a> Walk<'a, u16> {
+    /// The same for a source whose distances are their own codes.
+    pub fn whole_numbers(pairs: &'a dyn Pairs, level: Level) -> Result<Self> {
+        let values = pairs.values();
+        let (Values::Discrete { per_unit: 1.0, .. }, Some(grid)) =
+            (values, Grid::for_codes(values))
+        else {
+            return Err(Error::Invalid("The distances are not small whole numbers.".to_owned()));
+        };
+        Ok(Self::in_own_order(pairs.items(), |order| pairs.arrange_codes(order, grid, level)))
+    }
+}
+
+impl<'a, C: Cell> Walk<'a, C> {
+    /// Column blocks to a strip: few enough that it stays in the first-level cache.
+    const STRIP_BLOCKS: usize = 32 / size_of::<C>();
+
+    fn in_own_order(items: usize, arrange: impl Fn(Vec<u32>) -> Box<dyn Tiles<C> + 'a>) -> Self {
+        let cover = Cover::Triangle { items };
+        Self { tiles: arrange(cover.laid_out(&Vec::from_iter(0..items as u32))).into(), cover }
     }
 
     pub fn pairs(&self) -> usize {
@@ -32,8 +50,8 @@ impl<'a> Walk<'a> {
     pub fn visit(
         &self,
         row_block: usize,
-        strip: &mut Strip,
-        mut visit: impl FnMut(usize, usize, &mut [f64]),
+        strip: &mut Strip<C>,
+        mut visit: impl FnMut(usize, usize, &mut [C]),
     ) {
         let all = self.cover.column_blocks(row_block);
         for first in all.clone().step_by(Self::STRIP_BLOCKS) {
@@ -54,7 +72,7 @@ impl<'a> Walk<'a> {
         &self,
         run: &Run,
         init: impl Fn() -> State + Sync,
-        visit: impl Fn(&mut State, &[f64]) + Sync,
+        visit: impl Fn(&mut State, &[C]) + Sync,
     ) -> Result<Vec<State>> {
         let workers = run.for_each(
             self.cover.row_blocks(),
