@@ -4,11 +4,12 @@ from collections import Counter
 
 import numpy as np
 import systematicity as sy
+from systematicity.io import read_ratings
 from systematicity.lexicon import unit_vectors
 
 from tests.helpers import plausible_rejections
 from tests.planted import shuffled_within_controls, with_phonestheme, with_synonyms
-from tests.real_data import english_monomorphemes, needs_data, northeuralex
+from tests.real_data import DATA, english_monomorphemes, needs_data, northeuralex
 
 pytestmark = needs_data
 
@@ -33,6 +34,29 @@ def test_false_phonesthemes(report):
             runs[column] += bool((sy.stats.qvalues(table[column]) <= 0.05).any())
     report(f"lexicons with a discovery, of 40 with {tested} affixes in all: {dict(runs)}")
     assert runs["pvalue"] <= plausible_rejections(40)
+
+
+def test_agreement_with_ratings(report):
+    """People's ratings of iconicity fall with length, and meaning tells length."""
+    ratings = read_ratings(DATA / "judgments/winter2023_iconicity.csv", None)
+    runs = {name: Counter() for name in ("null", "null with nothing held", "planted")}
+    for seed in range(100, 130):
+        null = shuffled_within_controls(english_monomorphemes().sampled(4000, seed), seed)
+        result = sy.phonesthemes(null, permutations=99, seed=seed)
+        gains = result.models.onset_gains(np.arange(len(null)), 2)
+        rises, scores = gains / gains.std() / 10, result.table.score
+        for members, score in zip(result.members, scores, strict=True):
+            rises[members] += score / scores.std() / 5
+        pairs = zip(null.words, rises, strict=True)
+        planted = {word: ratings[word] + rise for word, rise in pairs if word in ratings}
+        cases = (ratings, "auto"), (ratings, None), (planted, "auto")
+        for found, (own, within) in zip(runs.values(), cases, strict=True):
+            agreement = sy.compare_ratings(result, own, within=within, permutations=999, seed=seed)
+            found["words"] += agreement.words.pvalue <= 0.05
+            found["affixes"] += agreement.affixes.pvalue <= 0.05
+    for name, found in runs.items():
+        report(f"{name}, of 30: {dict(found)}")
+    assert max(runs["null"].values()) <= plausible_rejections(30) < min(runs["planted"].values())
 
 
 def test_false_pockets(report):

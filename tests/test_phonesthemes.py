@@ -93,7 +93,7 @@ def test_ratings(study, tmp_path):
     ratings = pd.DataFrame({"Word": rated.word.str.upper(), "fit": rated.information + noise})
     ratings.to_csv(tmp_path / "ratings.csv", sep=";", decimal=",")
     agreement = sy.compare_ratings(
-        result, tmp_path / "ratings.csv", column="fit", permutations=199, seed=0
+        result, tmp_path / "ratings.csv", column="fit", within=None, permutations=199, seed=0
     )
     assert agreement.words.statistic == pytest.approx(
         stats.spearmanr(rated.information, ratings.fit).statistic
@@ -124,6 +124,34 @@ def test_ratings(study, tmp_path):
         )
         <= 9
     )
+
+
+def test_ratings_are_compared_beyond_length_and_part_of_speech(study):
+    lexicon, fit, result = study
+    noise = np.random.default_rng(0).normal(size=len(lexicon))
+    words = fit.table.assign(length=lexicon.lengths, pos=lexicon.pos)
+    words["rating"] = words.length + 3 * words.information + noise
+    found = sy.compare_ratings(result, words[["word", "rating"]], permutations=199, seed=0)
+
+    def beyond_strata(values):
+        return values - values.groupby([words.length, words.pos]).transform("mean")
+
+    ranks = words[["rating", "information"]].rank().apply(beyond_strata)
+    assert found.words.statistic == pytest.approx(ranks.rating.corr(ranks.information))
+    assert (found.words.pvalue, found.within) == (0.005, ("length", "pos"))
+    words["rating"] = beyond_strata(words.rating)
+    affixes = pd.DataFrame(
+        [words.loc[rows, ["rating", "length"]].mean() for rows in result.members]
+    )
+    inverse = np.linalg.inv(affixes.assign(score=result.table.score).round(12).corr("spearman"))
+    partial = -inverse[0, 2] / np.sqrt(inverse[0, 0] * inverse[2, 2])
+    assert found.affixes.statistic == pytest.approx(partial)
+
+
+def test_ratings_that_only_follow_length_agree_with_nothing(study):
+    lexicon, _, result = study
+    found = sy.compare_ratings(result, dict(zip(lexicon.words, lexicon.lengths / 7, strict=True)))
+    assert np.isnan([found.words.pvalue, found.affixes.pvalue]).all()
 
 
 def test_word_scores_carry_the_fitted_bits(study, english):

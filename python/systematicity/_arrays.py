@@ -78,6 +78,12 @@ def crossed(labelings: Iterable[Indices], count: int) -> Indices:
     return classes
 
 
+def less_means(values: Floats, groups: Indices) -> Floats:
+    """Each value less the mean of its group. The groups are numbered without gaps."""
+    centred: Floats = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
+    return centred
+
+
 def linked_groups(labelings: Sequence[Indices]) -> Indices:
     """Numbers the groups of words that are joined, at any remove, by an equal label."""
     from scipy.sparse import coo_array

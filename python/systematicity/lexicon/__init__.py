@@ -5,7 +5,7 @@ from ._described import Described, Meaning, categories, listed_columns, name_and
 from ._design import Design, FromDesign, as_strata, related_by
 from ._glosses import glossed, telling_gloss, word_columns
 from ._groups import EXAMPLES, Groups, by_affix, by_patterns, examples, grouped, neighbours
-from ._held import part_of_speech
+from ._held import Held, part_of_speech
 from ._language import Language
 from ._lexicon import (
     MOST_WORDS,
@@ -38,6 +38,7 @@ __all__ = [
     "FromDesign",
     "FromLexicon",
     "Groups",
+    "Held",
     "Language",
     "LeftOut",
     "Lexicon",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..._arrays import less_means
 from ..._options import Side
 from ..._resources import Resources
 from ..._types import Floats, Indices
@@ -134,16 +135,11 @@ def swap_test(
     `scores` is its log-probability under each meaning. Centring them in each context removes the
     affix's base rate, on which the models may err.
     """
-    centred = _less_means(scores, contexts)
+    centred = less_means(scores, contexts)
     if shuffling.strata is not None:
-        centred = _less_means(centred, shuffling.strata.astype(np.intp))
+        centred = less_means(centred, shuffling.strata.astype(np.intp))
     _, null = next(random_sums(centred[:, None], [members], shuffling, resources))
     # The affix's words train each other's models, which can double the variance.
     observed = centred[members].sum() / math.sqrt(2)
     scale = float(np.abs(scores).max()) * len(members)
     return pvalue(np.r_[observed, null], "greater", scale)
-
-
-def _less_means(values: Floats, groups: Indices) -> Floats:
-    centred: Floats = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
-    return centred

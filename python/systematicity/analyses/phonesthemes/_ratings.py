@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..._arrays import less_means, number_labels
 from ..._errors import InputError, sample
-from ..._resources import choose_seed
+from ..._options import Within
+from ..._resources import Resources, choose_seed
 from ..._result import Result, Summary, number
-from ..._types import FilePath, Floats
+from ..._types import FilePath, Floats, Indices
 from ...io import read_ratings
-from ...stats import check_test, pvalue
+from ...lexicon import Held, as_strata
+from ...stats import Shuffling, check_test, pvalue, score_shuffles
 from ._phonesthemes import PhonesthemeResult
 
 if TYPE_CHECKING:
@@ -37,12 +40,13 @@ class Agreement:
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class RatingsResult(Result):
-    """The result of `compare_ratings`. Each part has Spearman's ρ as `statistic`, a two-sided
-    `pvalue`, and the number `rated` of the `total`.
+    """The result of `compare_ratings`. Each part has Spearman's ρ beyond `within` as `statistic`,
+    a two-sided `pvalue`, and the number `rated` of the `total`.
 
     Attributes:
         words: The agreement of the ratings with the words' information.
         affixes: Their agreement with the affixes' scores.
+        within: The columns that were held.
         permutations: The number of shuffles of the ratings.
         seed: The seed, which repeats the run.
     """
@@ -51,11 +55,12 @@ class RatingsResult(Result):
 
     words: Agreement
     affixes: Agreement
+    within: tuple[str, ...]
     permutations: int
     seed: int
 
     def summary(self) -> Summary:
-        return [
+        parts = [
             (
                 label,
                 f"ρ = {number(part.statistic)}, p = {number(part.pvalue)}, on {part.rated:,} of "
@@ -63,6 +68,7 @@ class RatingsResult(Result):
             )
             for label, part in {"words": self.words, "affixes": self.affixes}.items()
         ]
+        return [*parts, ("within", ", ".join(self.within) or "nothing is held")]
 
     def plot(self) -> Figure:
         from ... import plots
@@ -78,6 +84,7 @@ def compare_ratings(
     ratings: FilePath | pd.DataFrame | Mapping[str, float],
     *,
     column: str | None = None,
+    within: Within = "auto",
     permutations: int = 9999,
     seed: int | None = None,
 ) -> RatingsResult:
@@ -89,6 +96,8 @@ def compare_ratings(
         result: A result of `phonesthemes`.
         ratings: A table of words and ratings, or a dict of ratings by word.
         column: The table's column of ratings, if it has no usual name.
+        within: Each rating is taken relative to those of words alike in these columns. "auto" is
+            length, and part of speech where there is one. None holds nothing.
         permutations: The number of shuffles of the ratings.
         seed: Repeats a run. When None, one is drawn and recorded.
 
@@ -120,44 +129,68 @@ def compare_ratings(
             f"Only {len(rows)} words have a rating. Words: {sample(lexicon.words)}. Rated: "
             f"{sample(by_word)}."
         )
-    membership = np.array([np.isin(rows, members) for members in result.members], float).reshape(
-        -1, len(rows)
-    )
+    held = Held.of_columns(lexicon, within, None)
+    classes = number_labels(held.classes[rows])
+    shuffling = Shuffling(permutations, seed, as_strata(classes))
+    rated, ranks = less_means(values[rows], classes), less_means(rankdata(values[rows]), classes)
+    gains = less_means(rankdata(result.models.word_gains()[rows]), classes)
+
+    membership = np.array([np.isin(rows, members) for members in result.members], float)
+    membership = membership.reshape(-1, len(rows))
     enough = membership.sum(axis=1) >= LEAST_RATED
     averaging = csr_array(membership[enough] / membership[enough].sum(axis=1, keepdims=True))
 
-    def agreement(
-        scores: Floats, total: int, ranks_under: Callable[[np.ndarray], Floats]
-    ) -> Agreement:
-        """`ranks_under` gives the ratings' ranks under each row of shuffles."""
-        if len(set(scores)) < 3 or np.ptp(values[rows]) == 0:
-            return Agreement(math.nan, math.nan, len(scores), total)
-        fixed, random = _standardized(rankdata(scores)), np.random.default_rng(seed)
-        correlations = [_standardized(ranks_under(np.arange(len(rows))[None])) @ fixed]
-        for start in range(0, permutations, 64):
-            orders = np.array(
-                [random.permutation(len(rows)) for _ in range(min(64, permutations - start))]
-            )
-            correlations.append(_standardized(ranks_under(orders)) @ fixed)
-        joined = np.concatenate(correlations)
-        return Agreement(
-            float(joined[0]), pvalue(joined, "two-sided", scale=1.0), len(scores), total
-        )
+    def affix_ranks(by_word: Floats) -> Floats:
+        """The ranks of the affixes' means, for each row of `by_word`."""
+        found: Floats = rankdata((averaging @ by_word.T).T.round(12), axis=-1)
+        return found
 
-    rated, ranks = values[rows], rankdata(values[rows])
+    # Meaning tells length, so the affixes of long words score well though they mean nothing.
+    lengths = _standardized(affix_ranks(lexicon.lengths[rows] * ("length" in held.within)))
+
+    def beyond_length(by_affix: Floats) -> Floats:
+        rest: Floats = by_affix - np.multiply.outer(by_affix @ lengths, lengths)
+        return rest
+
     return RatingsResult(
-        words=agreement(result.models.word_gains()[rows], result.n, lambda orders: ranks[orders]),
-        affixes=agreement(
-            result.table["score"].to_numpy()[enough],
+        words=_agreement(gains, result.n, lambda orders: ranks[orders], shuffling, len(rows)),
+        affixes=_agreement(
+            beyond_length(rankdata(result.table["score"].to_numpy()[enough])),
             result.tested,
-            lambda orders: rankdata((averaging @ rated[orders].T).T.round(12), axis=1),
+            lambda orders: beyond_length(affix_ranks(rated[orders])),
+            shuffling,
+            len(rows),
         ),
+        within=held.within,
         permutations=permutations,
         seed=seed,
     )
 
 
+def _agreement(
+    scores: Floats,
+    total: int,
+    ratings_under: Callable[[Indices], Floats],
+    shuffling: Shuffling,
+    words: int,
+) -> Agreement:
+    """`ratings_under` gives what is set beside the `scores`, for each row of shuffled words."""
+    fixed, unshuffled = _standardized(scores), np.arange(words)
+    if len(scores) < 3 or not (fixed.any() and _standardized(ratings_under(unshuffled)).any()):
+        return Agreement(math.nan, math.nan, len(scores), total)
+    correlations, _ = score_shuffles(
+        unshuffled[:, None].astype(float),
+        lambda orders: _standardized(ratings_under(orders[:, 0].astype(np.intp))) @ fixed,
+        shuffling,
+        Resources(),
+    )
+    found = pvalue(correlations, "two-sided", scale=1.0)
+    return Agreement(float(correlations[0]), found, len(scores), total)
+
+
 def _standardized(ranks: Floats) -> Floats:
-    centred = ranks - ranks.mean(axis=-1, keepdims=True)
-    scaled: Floats = centred / np.linalg.norm(centred, axis=-1, keepdims=True).clip(1e-300)
+    """Each row with mean 0 and length 1, or all zeros if it varies only by rounding."""
+    centred = ranks - ranks.sum(axis=-1, keepdims=True) / max(ranks.shape[-1], 1)
+    sizes = np.linalg.norm(centred, axis=-1, keepdims=True)
+    scaled: Floats = centred / np.where(sizes > 1e-6, sizes, np.inf)
     return scaled
