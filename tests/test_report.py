@@ -201,7 +201,9 @@ def test_a_doubtful_or_negative_effect_is_put_in_words(small_study, tmp_path):
         mantel = replace(small_study.mantel, **fields)
         return Page(sy.write_report(replace(small_study, mantel=mantel), tmp_path)).text
 
-    assert "although the interval holds zero" in text(pvalue=0.01, excess_interval=(-0.01, 0.1))
+    doubtful = text(pvalue=0.01, excess_interval=(-0.01, 0.1))
+    assert "although the interval holds zero" in doubtful
+    assert "Where p is significant and the interval holds zero" in doubtful
     assert "although the interval" not in text(pvalue=0.01, excess_interval=(0.01, 0.1))
     assert "The effect is negative" in text(pvalue=1.0, z=-4.0, excess_interval=(-0.2, -0.1))
     assert "cannot be tested" in text(pvalue=0.5, permutations=12, exact=True)
