@@ -9,16 +9,17 @@ export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 demo: .venv/built
 	$(BIN)/systematicity demo --out systematicity-demo
 
+# The tests already run on every core, so a library's own threads would only wait on each other.
 test: lint
 	cargo test --quiet --package systematicity-core
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest systematicity._core --mypy-config-file pyproject.toml
+	$(BIN)/python -m mypy.stubtest systematicity._core --mypy-config-file tests/stubtest.ini
 	cargo fmt --check
 	cargo clippy --quiet --all-targets -- --deny warnings
 
