@@ -148,6 +148,16 @@ def test_ratings_are_compared_beyond_length_and_part_of_speech(study):
     assert found.affixes.statistic == pytest.approx(partial)
 
 
+def test_ratings_hold_length_however_it_is_written(study):
+    lexicon, _, result = study
+    ratings = dict(zip(lexicon.words, np.random.default_rng(0).random(len(lexicon)), strict=True))
+    lower, capital = (
+        sy.compare_ratings(result, ratings, within=name, permutations=99, seed=0)
+        for name in ("length", "Length")
+    )
+    assert lower.affixes == capital.affixes
+
+
 def test_ratings_that_only_follow_length_agree_with_nothing(study):
     lexicon, _, result = study
     found = sy.compare_ratings(result, dict(zip(lexicon.words, lexicon.lengths / 7, strict=True)))

@@ -148,3 +148,12 @@ def test_bad_ratings(english, rating, message):
     lexicon.columns["likert"] = np.arange(60) % 7 + 1
     with pytest.raises(sy.InputError, match=message):
         sy.symbolism(lexicon, rating)
+
+
+def test_predictions_hold_length_however_it_is_written(english):
+    lexicon = rated(english.sampled(200, 0), 0, effect=1)
+    lower, capital = (
+        sy.symbolism(lexicon, "size", within=name, permutations=9, seed=0).predict(["k i k i k i"])
+        for name in ("length", "Length")
+    )
+    assert lower.equals(capital)

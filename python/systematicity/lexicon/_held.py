@@ -19,6 +19,8 @@ from ._lexicon import Lexicon
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Held:
     within: tuple[str, ...]
+    #: Whether one of them is length, however its name is written.
+    holds_length: bool
     #: Words of one class are alike in every column of `within`.
     classes: Indices
     #: The columns that were cut into bands, and into how many.
@@ -46,10 +48,12 @@ class Held:
             )
         levels = [columns[name].numbers for name in names]
         # A file's own length may count letters where the forms are phones. Both are then held.
-        if "length" in map(column_name, names):
+        holds_length = "length" in map(column_name, names)
+        if holds_length:
             levels.append(lexicon.lengths)
         return Held(
             within=names,
+            holds_length=holds_length,
             classes=crossed(levels, len(lexicon)),
             bands=banded,
             grouping=columns[by] if by else None,

@@ -146,9 +146,11 @@ def compare_ratings(
         return found
 
     # Meaning tells length, so the affixes of long words score well though they mean nothing.
-    lengths = _standardized(affix_ranks(lexicon.lengths[rows] * ("length" in held.within)))
+    lengths = _standardized(affix_ranks(lexicon.lengths[rows]))
 
     def beyond_length(by_affix: Floats) -> Floats:
+        if not held.holds_length:
+            return by_affix
         rest: Floats = by_affix - np.multiply.outer(by_affix @ lengths, lengths)
         return rest
 

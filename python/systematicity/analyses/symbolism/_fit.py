@@ -55,7 +55,7 @@ class Fit:
             weights=weights,
             means=means,
             levels=given - (matrix - means) @ weights,
-            lengths=words.lengths if "length" in design.within else None,
+            lengths=words.lengths if design.holds_length else None,
             categories=categories,
             notation=words.origin.notation,
         )
