@@ -78,10 +78,17 @@ def crossed(labelings: Iterable[Indices], count: int) -> Indices:
     return classes
 
 
-def less_means(values: Floats, groups: Indices) -> Floats:
-    """Each value less the mean of its group. The groups are numbered without gaps."""
-    centred: Floats = values - (np.bincount(groups, values) / np.bincount(groups))[groups]
-    return centred
+def stratum_means(values: Floats, strata: Indices) -> Floats:
+    """The mean value, or row, of each stratum. The strata are numbered without gaps."""
+    order, sizes = np.argsort(strata, kind="stable"), np.bincount(strata)
+    sums = np.add.reduceat(values[order], np.cumsum(sizes) - sizes)
+    means: Floats = (sums.T / sizes).T
+    return means
+
+
+def less_means(values: Floats, strata: Indices) -> Floats:
+    """Each value, or row, less the mean of its stratum."""
+    return values - stratum_means(values, strata)[strata]
 
 
 def linked_groups(labelings: Sequence[Indices]) -> Indices:

@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from ..._arrays import stratum_means
 from ..._types import Floats, Indices
-from ._ridge import Ridge, stratum_means
+from ._ridge import Ridge
 
 
 @dataclass(frozen=True, eq=False)

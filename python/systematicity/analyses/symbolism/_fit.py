@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from ..._arrays import number_labels
+from ..._arrays import less_means, number_labels, stratum_means
 from ..._errors import InputError
 from ..._types import Floats, Indices
 from ...lexicon import Design
 from ._cues import Cues
 from ._model import RatingModel
-from ._ridge import Ridge, stratum_means
+from ._ridge import Ridge
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,7 +40,7 @@ class Fit:
         given = values[:, None]
         if categories is not None and len(categories) > 2:
             given = (given == np.arange(len(categories))).astype(float)
-        ratings = given - stratum_means(given, strata)[strata]
+        ratings = less_means(given, strata)
         cues = Cues.of(words.forms, has_features)
         matrix = cues.matrix(words.forms)
         ridge = Ridge.of(matrix, strata)

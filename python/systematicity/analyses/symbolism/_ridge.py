@@ -8,16 +8,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._arrays import less_means
 from ..._types import Floats, Indices
 
 #: The shares of the rating's variance that sounds might explain. Each gives a penalty.
 PRIOR_SHARES = (0.01, 0.1, 0.5, 0.95)
-
-
-def stratum_means(values: Floats, strata: Indices) -> Floats:
-    order, sizes = np.argsort(strata, kind="stable"), np.bincount(strata)
-    means: Floats = np.add.reduceat(values[order], np.cumsum(sizes) - sizes) / sizes[:, None]
-    return means
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +28,7 @@ class Ridge:
 
     @classmethod
     def of(cls, cues: Floats, strata: Indices) -> Ridge:
-        centred = cues - stratum_means(cues, strata)[strata]
+        centred = less_means(cues, strata)
         squares, axes = np.linalg.eigh(centred.T @ centred)
         kept = squares > 1e-9
         sizes, axes = np.sqrt(squares[kept]), axes[:, kept].T
